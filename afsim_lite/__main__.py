@@ -1,0 +1,3 @@
+from afsim_lite.cli.main import main
+
+main()

@@ -1,0 +1,97 @@
+"""A block as it stands once its bases and edits have been applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from afsim_lite.syntax.tree import Block, Use
+from afsim_lite.syntax.vocabulary import Commands
+from afsim_lite.text.sources import Span
+from afsim_lite.text.words import Word
+
+if TYPE_CHECKING:
+    from afsim_lite.builder.part_types import PartType
+
+
+class Draft:
+    """Drafts share their children, so one that is to change is `derive`d first.
+
+    `children` are keyed by keyword and name; those that only add up are keyed by their block.
+    A draft that `is_incomplete` lost something to a mistake, so nothing is said to be missing.
+    """
+
+    __slots__ = (
+        "blocks",
+        "children",
+        "commands",
+        "definition",
+        "is_incomplete",
+        "is_left_out",
+        "lists",
+        "part_type",
+        "settings",
+    )
+
+    def __init__(
+        self, definition: Block, commands: Commands, part_type: PartType | None = None
+    ) -> None:
+        self.definition = definition
+        self.commands = commands
+        self.part_type = part_type
+        self.blocks: tuple[Block, ...] = ()
+        self.settings: dict[str, Use] = {}
+        self.lists: dict[str, list[Use]] = {}
+        self.children: dict[object, Draft] = {}
+        self.is_incomplete = False
+        self.is_left_out = False
+
+    def derive(self, definition: Block | None = None) -> Draft:
+        twin = Draft(definition or self.definition, self.commands, self.part_type)
+        twin.blocks = self.blocks
+        twin.settings = self.settings.copy()
+        twin.lists = {key: uses.copy() for key, uses in self.lists.items()}
+        twin.children = self.children.copy()
+        twin.is_incomplete = self.is_incomplete
+        twin.is_left_out = self.is_left_out
+        return twin
+
+    @property
+    def name(self) -> str:
+        name = self.definition.name
+        return self.definition.keyword if name is None else name.text
+
+    @property
+    def type_name(self) -> str:
+        return "" if self.definition.type is None else self.definition.type.text
+
+    @property
+    def place(self) -> Span:
+        """Where a complaint about the block as a whole points."""
+        return self.definition.name or self.definition.type or self.definition.opener
+
+    @property
+    def origin(self) -> str:
+        return self.definition.opener.origin
+
+    def has_mistakes(self) -> bool:
+        return self.is_incomplete or any(block.has_strays() for block in self.blocks)
+
+    def value(self, key: str) -> Any:
+        use = self.settings.get(key)
+        if use is None:
+            return self.commands[key].default
+        return use.value.text if isinstance(use.value, Word) else use.value
+
+    def uses(self, key: str) -> list[Use]:
+        return self.lists.get(key, [])
+
+    def names(self, key: str) -> tuple[str, ...]:
+        return tuple(use.value.text for use in self.uses(key))
+
+    def child(self, keyword: str, name: str = "") -> Draft | None:
+        return self.children.get((keyword, name))
+
+    def each(self, *rules: str) -> Iterator[Draft]:
+        """The children that the grammar's named rules made, in order."""
+        return (child for child in self.children.values() if child.definition.rule in rules)

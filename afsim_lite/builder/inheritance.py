@@ -1,0 +1,201 @@
+"""Resolves types, and works out what each platform and part ends up as."""
+
+from __future__ import annotations
+
+from afsim_lite.builder.drafting import Drafting
+from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.language import commands_in
+from afsim_lite.builder.part_types import PART_TYPES, STAND_INS
+from afsim_lite.syntax.tree import Block, Use
+from afsim_lite.text.codes import Code
+from afsim_lite.text.spelling import suggestion, typo_of
+from afsim_lite.text.words import Word
+
+PLATFORM_ROOT = "WSF_PLATFORM"
+
+
+def kind_of(block: Block) -> str:
+    return block.keyword.removesuffix("_type")
+
+
+class Inheritance:
+    def __init__(self, drafting: Drafting) -> None:
+        self.definitions: dict[tuple[str, str], Block] = {}
+        self.types: dict[Block, Draft] = {}
+        self._drafting = drafting
+        self._problems = drafting.problems
+        self._type_blocks: list[Block] = []
+        drafting.rules |= {"part": self._add_part, "part_edit": self._edit_part}
+        drafting.actions["delete"] = self._delete_part
+
+    def declare(self, block: Block) -> None:
+        self._type_blocks.append(block)
+        name, kind = block.name, kind_of(block)
+        if name is None:
+            return
+        if name.text in _built_in_names(kind):
+            problem = f"`{name.text}` is a built-in type, and cannot be defined"
+            self._problems.report(
+                Code.DUPLICATE_NAME, problem, name, "the new name comes first, then its base"
+            )
+        elif (first := self.definitions.setdefault((kind, name.text), block)) is not block:
+            assert first.name is not None
+            self._drafting.report_duplicate(f"the {kind} type `{name.text}`", name, first.name)
+
+    def resolve_types(self) -> None:
+        for block in self._type_blocks:
+            self._resolve(block)
+
+    def instance(self, block: Block) -> Draft:
+        base = self._base_of(block)
+        return self._derive(block, None if base is None else self._resolve(base))
+
+    def _base_of(self, block: Block) -> Block | None:
+        return (
+            None if block.type is None else self.definitions.get((kind_of(block), block.type.text))
+        )
+
+    def _resolve(self, block: Block) -> Draft:
+        # A loop, not recursion, since a generated file may chain thousands of types.
+        chain: dict[Block, None] = {}
+        current: Block | None = block
+        while current is not None and current not in self.types and current not in chain:
+            chain[current] = None
+            current = self._base_of(current)
+        base = None if current is None else self.types.get(current)
+        if current is not None and base is None:
+            base = self._report_cycle(list(chain)[list(chain).index(current) :])
+        for each in reversed(chain):
+            base = self.types[each] = self._derive(each, base)
+        return self.types[block]
+
+    def _report_cycle(self, cycle: list[Block]) -> Draft:
+        names = " -> ".join(each.name.text for each in [*cycle, cycle[0]] if each.name)
+        help = "make one of them derive from a built-in type"
+        self._problems.report(
+            Code.INHERITANCE_CYCLE, f"a cycle of bases: {names}", cycle[0].type, help
+        )
+        return _unknown(cycle[0])
+
+    def _derive(self, block: Block, base: Draft | None) -> Draft:
+        draft = self._root(block) if base is None else base.derive(block)
+        self._drafting.apply(draft, block)
+        return draft
+
+    def _root(self, block: Block) -> Draft:
+        """What a block starts from when its type is not one of the file's own."""
+        kind, type = kind_of(block), block.type
+        if type is None:
+            return _unknown(block)
+        if kind == "platform" and type.text == PLATFORM_ROOT:
+            return Draft(block, commands_in(kind))
+        triage = self._drafting.triage
+        name = type.text
+        if triage.skip_unsupported and (kind, name) in STAND_INS:
+            name = STAND_INS[kind, name]
+            triage.not_simulated(f"the physics of `{type.text}` (it runs as a {name})", type)
+        part_type = PART_TYPES.get(kind, {}).get(name)
+        if part_type is not None:
+            return Draft(block, part_type.commands, part_type)
+        draft = _unknown(block)
+        if self._is_foreign(kind, name):
+            triage.not_simulated(f"the {kind} type `{name}`", type)
+            draft.is_left_out = True
+        else:
+            self._report_unknown_type(kind, type)
+        return draft
+
+    def _is_foreign(self, kind: str, name: str) -> bool:
+        if kind == "platform" or not name.startswith("WSF_") or self._kinds_with_type(name):
+            return False
+        return typo_of(name, self._type_names(kind)) is None
+
+    def _report_unknown_type(self, kind: str, type: Word) -> None:
+        others = self._kinds_with_type(type.text)
+        help = suggestion(type.text, self._type_names(kind), f"{kind} types")
+        help = f"`{type.text}` is a {others[0]} type" if others else help
+        self._problems.report(
+            Code.UNDEFINED_NAME, f"there is no {kind} type `{type.text}`", type, help
+        )
+
+    def _kinds_with_type(self, name: str) -> list[str]:
+        kinds = ["platform", *PART_TYPES]
+        return [
+            kind
+            for kind in kinds
+            if name in _built_in_names(kind) or (kind, name) in self.definitions
+        ]
+
+    def _type_names(self, kind: str) -> list[str]:
+        return [*_built_in_names(kind), *(name for each, name in self.definitions if each == kind)]
+
+    def _add_part(self, platform: Draft, block: Block) -> None:
+        part = self.instance(block)
+        key = _key(block.keyword, block.name)
+        if key is None:
+            platform.is_incomplete = True
+            return
+        earlier = platform.children.get(key)
+        title = " ".join(filter(None, key))
+        is_instance = platform.blocks[-1].rule != "platform_type"
+        if earlier and (is_instance or earlier.definition in platform.blocks[-1].items):
+            help = f"to change it, write `edit {title}`; to replace it, `delete {title}` first"
+            self._drafting.report_duplicate(f"`{title}`", part.place, earlier.place, help)
+        elif is_instance and not block.verb:
+            problem = f"`{title}` is new to this platform, but has no `add`"
+            self._problems.report(
+                Code.MISSING_ADD, problem, block.opener, f"write `add {title} ...`"
+            )
+        platform.children[key] = part
+
+    def _edit_part(self, platform: Draft, block: Block) -> None:
+        key = _key(block.keyword, block.name)
+        earlier = (
+            None if key is None else self._find_part(platform, key, block.name or block.opener)
+        )
+        edited = _unknown(block) if earlier is None else earlier.derive()
+        self._drafting.apply(edited, block)
+        if earlier is not None:
+            platform.children[key] = edited
+
+    def _delete_part(self, platform: Draft, use: Use) -> None:
+        kind, name = use.value
+        key = _key(kind, name)
+        if key is None:
+            self._drafting.triage.not_simulated(f"`{kind}`", use.word)
+        elif self._find_part(platform, key, name or use.last):
+            del platform.children[key]
+
+    def _find_part(self, platform: Draft, key: tuple[str, str], at: Word) -> Draft | None:
+        part = platform.children.get(key)
+        if part is None and not platform.is_incomplete:
+            kind, name = key
+            if name:
+                known = [
+                    each.name for each in platform.each("part") if each.definition.keyword == kind
+                ]
+                self._drafting.report_undefined(kind, at, known)
+            else:
+                self._problems.report(
+                    Code.UNDEFINED_NAME,
+                    f"this platform has no {kind}",
+                    at,
+                    f"write `add {kind} TYPE`",
+                )
+        return part
+
+
+def _key(kind: str, name: Word | None) -> tuple[str, str] | None:
+    if kind in ("mover", "fuel"):
+        return kind, ""
+    return None if name is None or kind not in PART_TYPES else (kind, name.text)
+
+
+def _built_in_names(kind: str) -> list[str]:
+    return [PLATFORM_ROOT] if kind == "platform" else list(PART_TYPES[kind])
+
+
+def _unknown(block: Block) -> Draft:
+    draft = Draft(block, commands_in(block.keyword))
+    draft.is_incomplete = True
+    return draft

@@ -1,0 +1,29 @@
+"""Settings of the Python interpreter that loading and running depend on."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def room_to_recurse(frames: int) -> Iterator[None]:
+    """The language's own limits bound the depth, and they lie beyond Python's default."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(min(before + frames, 2**31 - 1))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """While only lasting objects are made, the collector would scan them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

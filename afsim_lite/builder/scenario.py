@@ -1,0 +1,80 @@
+"""A checked scenario. Nothing in it changes, so any number of runs can share it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from afsim_lite.builder.drafting import Drafting
+from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.inheritance import Inheritance
+from afsim_lite.builder.language import commands_in
+from afsim_lite.builder.observers import observers_of
+from afsim_lite.builder.platforms import Freezer, draft_platforms
+from afsim_lite.builder.scripting import check_unused_scripts, scope_of, scripts_of
+from afsim_lite.builder.top_level import message_sizes, run_numbers
+from afsim_lite.builder.unsimulated import Triage
+from afsim_lite.limits import Limits
+from afsim_lite.models.world import WorldSettings
+from afsim_lite.scripts.compiler import ScriptCompiler
+from afsim_lite.scripts.observers import Observer
+from afsim_lite.syntax.tree import Block
+from afsim_lite.text.sources import File
+
+
+class Scenario(NamedTuple):
+    """`defines` came from the command line; `left_out` says what `--skip-unsupported` dropped."""
+
+    name: str
+    end_time: float
+    seed: int
+    run_numbers: range
+    world: WorldSettings
+    observers: tuple[Observer, ...]
+    files: tuple[File, ...] = ()
+    defines: tuple[tuple[str, str], ...] = ()
+    left_out: tuple[str, ...] = ()
+
+
+class Drafts(NamedTuple):
+    """What a file comes to before it is frozen, with the place of every setting."""
+
+    top: Draft
+    types: dict[tuple[str, str], Draft]
+    platforms: dict[str, Draft]
+
+
+def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts]:
+    """The scenario is fit to run only if no error was reported on the way."""
+    drafting = Drafting(triage)
+    inheritance = Inheritance(drafting)
+    platform_blocks: list[Block] = []
+    drafting.rules |= dict.fromkeys(
+        ("platform_type", "part_type"), lambda _, block: inheritance.declare(block)
+    )
+    drafting.rules |= dict.fromkeys(
+        ("platform", "platform_edit"), lambda _, block: platform_blocks.append(block)
+    )
+    top = Draft(tree, commands_in(""))
+    drafting.apply(top, tree)
+    inheritance.resolve_types()
+    platforms = draft_platforms(platform_blocks, inheritance, drafting, limits)
+
+    compiler = ScriptCompiler(triage.problems, limits)
+    scope = scope_of(top, None, compiler)
+    freezer = Freezer(platforms, scope, compiler, drafting)
+    site = freezer.site(top, scope)
+    settings = tuple(freezer.platform(name, draft) for name, draft in platforms.items())
+    world = WorldSettings(settings, scripts_of(top, site), *message_sizes(top), limits, "")
+    scenario = Scenario(
+        name=top.value("simulation_name"),
+        end_time=top.value("end_time"),
+        seed=top.value("random_seed"),
+        run_numbers=run_numbers(top, triage.problems),
+        world=world,
+        observers=observers_of(top, site, triage),
+    )
+    for draft in dict.fromkeys([*platforms.values(), *inheritance.types.values()]):
+        check_unused_scripts(draft, scope, compiler)
+    triage.finish()
+    types = {key: inheritance.types[block] for key, block in inheritance.definitions.items()}
+    return scenario, Drafts(top, types, platforms)

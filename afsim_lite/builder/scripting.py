@@ -1,0 +1,100 @@
+"""The scripts of the top level, a platform or a part."""
+
+from __future__ import annotations
+
+from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.random_values import RANDOM_PERIOD
+from afsim_lite.builder.site import Site
+from afsim_lite.models.host import ExecuteAt, ExecuteEvery, Scripts
+from afsim_lite.scripts import scopes
+from afsim_lite.scripts.compiler import Declarations, ScriptCompiler
+from afsim_lite.scripts.scopes import Scope
+from afsim_lite.scripts.types import UNKNOWN
+from afsim_lite.scripts.unit import Role
+from afsim_lite.syntax import units, values
+from afsim_lite.syntax.arguments import Arguments
+from afsim_lite.syntax.tree import Block
+from afsim_lite.syntax.vocabulary import Command, Kind
+
+
+def _read_moment(arguments: Arguments) -> tuple[float, bool]:
+    time = values.read_quantity(arguments, units.TIME)
+    base = arguments.take_if("absolute", "relative")
+    return time, base is not None and base.text == "relative"
+
+
+EXECUTE_COMMANDS = [
+    Command(
+        "at_time",
+        Kind("TIME [absolute|relative]", _read_moment, ("absolute", "relative")),
+        "Runs once; `relative` counts from the platform's creation.",
+    ),
+    Command("at_interval_of", RANDOM_PERIOD, "Runs after each interval, drawn afresh."),
+]
+UPDATE_INTERVAL = Command(
+    "update_interval", values.PERIOD, "The time between runs of `on_update`.", 0.0
+)
+
+
+def scope_of(
+    draft: Draft, outer: Scope | None, compiler: ScriptCompiler, is_open: bool = False
+) -> Scope:
+    keyword = draft.definition.keyword
+    level = {"": scopes.TOP, "processor": scopes.PROCESSOR}.get(keyword, scopes.PART)
+    level = scopes.PLATFORM if keyword.startswith("platform") else level
+    host_class = "WsfProcessor" if draft.part_type is None else draft.part_type.script_class
+    declarations = Declarations(_blocks(draft, "variables"), _blocks(draft, "function"))
+    return compiler.scope(level, host_class, outer, declarations, is_open or draft.is_incomplete)
+
+
+def scripts_of(draft: Draft, site: Site) -> Scripts:
+    executes = (_execute(each, site) for each in draft.each("execute"))
+    has_updates = draft.commands.get("update_interval") is UPDATE_INTERVAL
+    return Scripts(
+        make_context=site.compiler.context_class(site.scope, _blocks(draft, "function")),
+        variables=tuple(
+            site.script(block, Role(block.keyword)) for block in _blocks(draft, "variables")
+        ),
+        hooks={
+            block.keyword: site.script(block, Role(block.keyword))
+            for block in _blocks(draft, "hook", "fuel_hook")
+        },
+        executes=tuple(each for each in executes if each is not None),
+        update_interval=draft.value("update_interval") if has_updates else 0.0,
+    )
+
+
+def check_unused_scripts(draft: Draft, outer: Scope, compiler: ScriptCompiler) -> None:
+    """Checks the scripts that no platform ended up with, as far as they make sense on their own."""
+    if draft.is_left_out or all(block in compiler.checked for block in _all_scripts(draft)):
+        return
+    scope = scope_of(draft, outer, compiler, is_open=True)
+    for child in draft.children.values():
+        if child.definition.rule == "part":
+            check_unused_scripts(child, scope, compiler)
+            continue
+        for block in _all_scripts(child):
+            if block.rule == "function" and block not in compiler.checked:
+                compiler.function(block, scope)
+            elif block not in compiler.checked:
+                compiler.script(block, scope, Role(block.keyword, UNKNOWN, has_message=True))
+
+
+def _all_scripts(draft: Draft) -> list[Block]:
+    if draft.definition.script is not None:
+        return [draft.definition]
+    return [block for child in draft.children.values() for block in _all_scripts(child)]
+
+
+def _blocks(draft: Draft, *rules: str) -> list[Block]:
+    return [child.definition for child in draft.each(*rules)]
+
+
+def _execute(draft: Draft, site: Site) -> ExecuteAt | ExecuteEvery | None:
+    script = site.script(draft.definition, Role("execute"))
+    if "at_time" in draft.settings:
+        time, is_relative = draft.value("at_time")
+        return ExecuteAt(time, is_relative, script, draft.origin)
+    if "at_interval_of" in draft.settings:
+        return ExecuteEvery(site.resolved(draft.value("at_interval_of")), script, draft.origin)
+    return None

@@ -1,0 +1,137 @@
+"""One run of a scenario."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from afsim_lite.builder.interpreter import no_collection, room_to_recurse
+from afsim_lite.builder.scenario import Scenario
+from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.events import EventKind, Listener
+from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.streams import Seeds
+from afsim_lite.models.events import EVENTS
+from afsim_lite.models.loops import LONGEST_CHAIN
+from afsim_lite.models.world import World
+from afsim_lite.scripts.faults import FAULTS, ScriptFrame, as_run_error, call_chain, script_origin
+from afsim_lite.scripts.observers import attach
+
+# Compiled code does not see Ctrl-C, so events are fired in batches of about this many seconds.
+BATCH_SECONDS = 0.05
+FRAMES_PER_STEP = 8
+
+
+class RunFailure(Exception):
+    """A run stopped at `time`. `calls` are the scripts that were running, innermost first."""
+
+    def __init__(
+        self,
+        message: str,
+        help: str,
+        origin: str,
+        platform: str,
+        time: float,
+        calls: list[ScriptFrame],
+    ) -> None:
+        super().__init__(message, help, origin, platform, time, calls)
+        self.message = message
+        self.help = help
+        self.origin = origin
+        self.platform = platform
+        self.time = time
+        self.calls = calls
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.message}, at {self.time:.12g} s".removeprefix(": ")
+
+
+class Simulation:
+    """`write` takes what scripts print. Metrics restart at `warmup`. Times are in seconds."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        seed: int | None = None,
+        run_number: int | None = None,
+        end_time: float | None = None,
+        warmup: float = 0.0,
+        write: Callable[[str], object] = len,
+    ) -> None:
+        self.scenario = scenario
+        self.seed = scenario.seed if seed is None else seed
+        self.run_number = scenario.run_numbers[0] if run_number is None else run_number
+        self.end_time = scenario.end_time if end_time is None else end_time
+        self.warmup = warmup
+        seeds = Seeds(self.seed, self.run_number)
+        self.world = World(scenario.world, seeds, to_ticks(self.end_time), write, script_origin)
+        self._warmup_end = to_ticks(warmup)
+        self._has_started = False
+        self._is_over = False
+        self._batch = 16
+
+    @property
+    def now(self) -> float:
+        return to_seconds(self.world.scheduler.now)
+
+    def subscribe(self, listener: Listener, kinds: Iterable[EventKind] | None = None) -> None:
+        self.world.events.subscribe(EVENTS.values() if kinds is None else kinds, listener)
+
+    def run(self, between_batches: Callable[[], object] = bool) -> None:
+        """Runs to the end time, or until a script terminates the run."""
+        self.run_until(self.end_time, between_batches)
+        if not self._is_over:
+            with self._running():
+                self.world.finish()
+            self._is_over = True
+
+    def run_until(self, seconds: float, between_batches: Callable[[], object] = bool) -> None:
+        """Fires the events up to and including that time, but none after the end time."""
+        if self._is_over:
+            return
+        until = min(to_ticks(seconds), self.world.end_time)
+        with self._running():
+            if not self._has_started:
+                self._start()
+            if self.world.scheduler.now < self._warmup_end <= until:
+                self._advance(self._warmup_end, between_batches)
+                self.world.restart_metrics()
+            self._advance(until, between_batches)
+
+    def metrics(self) -> Metrics:
+        with no_collection():
+            return self.world.metrics()
+
+    def _start(self) -> None:
+        self._has_started = True
+        # Last, so that logs hear of an event before they hear of what its observers do.
+        for observer in self.scenario.observers:
+            attach(observer, self.world)
+        with no_collection():
+            self.world.populate()
+        self.world.start()
+
+    def _advance(self, until: int, between_batches: Callable[[], object]) -> None:
+        while True:
+            began = time.perf_counter()
+            if self.world.scheduler.run(until, self._batch):
+                return
+            is_quick = time.perf_counter() - began < BATCH_SECONDS / 2
+            self._batch = self._batch * 2 if is_quick else max(1, self._batch * 3 // 4)
+            between_batches()
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        try:
+            with room_to_recurse(FRAMES_PER_STEP * (LONGEST_CHAIN + self.world.limits.call_depth)):
+                yield
+        except FAULTS as fault:
+            self._is_over = True
+            error, calls = as_run_error(fault), call_chain(fault)
+            origin = error.origin or (calls[0].origin if calls else "")
+            platform = error.platform or next(
+                (each.platform for each in calls if each.platform), ""
+            )
+            raise RunFailure(error.message, error.help, origin, platform, self.now, calls) from None

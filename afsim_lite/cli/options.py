@@ -1,0 +1,139 @@
+"""The arguments and options that several commands share."""
+
+from __future__ import annotations
+
+import codecs
+import functools
+import re
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+import click
+
+from afsim_lite.builder.loading import Options, check
+from afsim_lite.builder.scenario import Scenario
+from afsim_lite.kernel.events import EventKind
+from afsim_lite.limits import Limits
+from afsim_lite.models.events import EVENTS
+from afsim_lite.syntax import units
+from afsim_lite.text.codes import NOTE, Code
+from afsim_lite.text.render import as_text, tally
+from afsim_lite.text.spelling import suggestion
+
+_TIME = re.compile(r"\s*((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?)\s*(\w*)\s*")
+_CLOCK = re.compile(r"([0-9]+):([0-5]?[0-9]):([0-5]?[0-9](?:\.[0-9]*)?)")
+
+
+class Time(click.ParamType[float]):
+    name = "time"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        if isinstance(value, float):
+            return value
+        if clock := _CLOCK.fullmatch(value):
+            return float(clock[1]) * 3600 + float(clock[2]) * 60 + float(clock[3])
+        match = _TIME.fullmatch(value)
+        unit = (match[2].lower() or "s") if match else ""
+        if match is None or unit not in units.TIME.units:
+            self.fail(f"{value!r} is not a time; write 90, 90s or '1.5 hr'", param, ctx)
+        return float(match[1]) * units.TIME.units[unit]
+
+
+def named_values(_: object, __: object, given: Sequence[str]) -> dict[str, str]:
+    for each in given:
+        if "=" not in each[1:]:
+            raise click.BadParameter(f"{each!r} is not NAME=VALUE")
+    return {name.strip(): value for name, value in (each.split("=", 1) for each in given)}
+
+
+def event_kinds(_: object, __: object, globs: Sequence[str]) -> list[EventKind]:
+    """The events that match any glob; commas join globs, and none means all."""
+    patterns = [pattern.strip().upper() for each in globs for pattern in each.split(",")] or ["*"]
+    for pattern in patterns:
+        if not any(fnmatchcase(name, pattern) for name in EVENTS):
+            raise click.BadParameter(
+                f"no event matches {pattern!r}; {suggestion(pattern, EVENTS, 'events')}"
+            )
+    return [
+        kind for name, kind in EVENTS.items() if any(fnmatchcase(name, each) for each in patterns)
+    ]
+
+
+def _limits(_: object, __: object, given: Sequence[str]) -> Limits:
+    raised = {}
+    for name, value in named_values(None, None, given).items():
+        if name not in Limits._fields:
+            raise click.BadParameter(
+                f"there is no limit {name!r}; {suggestion(name, Limits._fields, 'limits')}"
+            )
+        if not re.fullmatch("[1-9][0-9]{0,17}|[1-9][eE]1?[0-7]|[1-9][eE][89]", value):
+            raise click.BadParameter(f"{name} needs a whole number above zero, such as 2000 or 1e9")
+        raised[name] = int(float(value))
+    return Limits(**raised)
+
+
+def _encoding(_: object, __: object, name: str | None) -> str | None:
+    try:
+        return None if name is None else codecs.lookup(name).name
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is not an encoding; try utf-8, gbk or cp1252") from None
+
+
+def scenario_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command `files`, and the `options` for reading them."""
+
+    @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
+    @click.option(
+        "-D",
+        "defines",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=named_values,
+        help="Set $<NAME>$, overriding any $define.",
+    )
+    @click.option(
+        "--skip-unsupported", is_flag=True, help="Leave out what is not simulated, and say what."
+    )
+    @click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_encoding,
+        help="The files' encoding, if the guess is wrong.",
+    )
+    @click.option(
+        "--limit",
+        "limits",
+        multiple=True,
+        metavar="NAME=N",
+        callback=_limits,
+        help=f"Change a limit: {', '.join(Limits._fields)}.",
+    )
+    @functools.wraps(command)
+    def with_options(
+        defines: dict[str, str],
+        skip_unsupported: bool,
+        encoding: str | None,
+        limits: Limits,
+        **rest: Any,
+    ) -> None:
+        command(options=Options(defines, skip_unsupported, encoding, limits), **rest)
+
+    return with_options
+
+
+def load_or_exit(files: Sequence[str], options: Options) -> Scenario:
+    """Prints errors and warnings to stderr, and exits unless the scenario may run."""
+    checked = check(files, options)
+    shown = [each for each in checked.diagnostics if each.severity != NOTE]
+    for diagnostic in shown:
+        click.echo(as_text(diagnostic), err=True)
+    if checked.scenario is None:
+        verdict = f"Not run: {tally(shown)}."
+        if any(each.code is Code.NOT_SIMULATED for each in shown):
+            verdict += " To run without what is not simulated, pass --skip-unsupported."
+        click.echo(verdict, err=True)
+        raise click.exceptions.Exit(1)
+    return checked.scenario

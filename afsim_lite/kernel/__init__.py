@@ -1,0 +1,1 @@
+"""The clock, the scheduler, random streams, statistics and the event stream."""

@@ -1,0 +1,149 @@
+"""The future event list: a binary heap of reusable timers."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
+
+from afsim_lite.kernel.errors import RunError
+from afsim_lite.limits import Limits
+
+IDLE: Final = -1
+NO_CAUSE: Final = 0
+# Added to a timer's serial number, so that one comparison sorts endings before the rest.
+AFTER_ENDINGS: Final = 1 << 60
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Task:
+    """Something that a timer sets off."""
+
+    def fire(self) -> None:
+        raise NotImplementedError
+
+    def origin(self) -> str:
+        """The input line to blame if this task never lets time pass."""
+        return ""
+
+
+@final
+class Timer:
+    """A task's place in the heap. Its owner starts it again and again, which saves allocation."""
+
+    def __init__(self, task: Task, is_ending: bool = False) -> None:
+        self.task = task
+        self.group = 0 if is_ending else AFTER_ENDINGS
+        self.time = 0
+        self.order = 0
+        self.slot = IDLE
+        self.cause = NO_CAUSE
+
+    def is_pending(self) -> bool:
+        return self.slot != IDLE
+
+    def precedes(self, other: Timer) -> bool:
+        return self.time < other.time or (self.time == other.time and self.order < other.order)
+
+
+@final
+class Scheduler:
+    """Fires timers by time; at one instant endings go first, then the order of starting."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.now = 0
+        self.stopped = False
+        # The `seq` of the event that led to whatever is happening now.
+        self.cause = NO_CAUSE
+        # How much work this instant has made for itself; it grows without end in a loop.
+        self.crowd = 0
+        self.crowd_limit = limits.events_per_instant
+        self.limits = limits
+        self._heap: list[Timer] = []
+        self._started = 0
+
+    def start(self, timer: Timer, delay: int) -> None:
+        """Makes the timer fire after `delay` ticks, instead of whenever it was due."""
+        if timer.slot != IDLE:
+            self.cancel(timer)
+        if delay == 0:
+            self.crowd += 1
+        self._started += 1
+        timer.time = self.now + delay
+        timer.order = timer.group + self._started
+        timer.cause = self.cause
+        self._heap.append(timer)
+        self._rise(timer, len(self._heap) - 1)
+
+    def cancel(self, timer: Timer) -> None:
+        """Takes the timer out at once, so that cancelled work holds no memory."""
+        slot = timer.slot
+        if slot == IDLE:
+            return
+        timer.slot = IDLE
+        last = self._heap.pop()
+        if last is not timer:
+            self._rise(last, self._sink_hole(slot))
+
+    def next_time(self) -> int | None:
+        return self._heap[0].time if self._heap else None
+
+    def run(self, until: int, budget: int) -> bool:
+        """Fires at most `budget` timers due by `until`, and says whether that was all of them."""
+        heap = self._heap
+        while budget > 0:
+            if self.stopped:
+                return True
+            if len(heap) == 0 or heap[0].time > until:
+                self._move_to(until)
+                return True
+            timer = heap[0]
+            self._move_to(timer.time)
+            if self.crowd > self.crowd_limit:
+                raise self.standstill(timer.task.origin())
+            self.cancel(timer)
+            self.cause = timer.cause
+            timer.task.fire()
+            budget -= 1
+        return False
+
+    def standstill(self, origin: str) -> RunError:
+        advice = self.limits.advice("events_per_instant")
+        return RunError("too many events at one instant: time does not pass", origin, "", advice)
+
+    def _move_to(self, time: int) -> None:
+        if time > self.now:
+            self.now = time
+            self.crowd = 0
+
+    def _sink_hole(self, slot: int) -> int:
+        # The timer that fills the hole came from the bottom and mostly belongs there, so going
+        # all the way down first takes half the comparisons.
+        heap = self._heap
+        size = len(heap)
+        child = 2 * slot + 1
+        while child < size:
+            earlier = heap[child]
+            if child + 1 < size:
+                sibling = heap[child + 1]
+                if sibling.precedes(earlier):
+                    earlier = sibling
+                    child += 1
+            earlier.slot = slot
+            heap[slot] = earlier
+            slot = child
+            child = 2 * slot + 1
+        return slot
+
+    def _rise(self, timer: Timer, slot: int) -> None:
+        heap = self._heap
+        while slot > 0:
+            above = (slot - 1) >> 1
+            parent = heap[above]
+            if not timer.precedes(parent):
+                break
+            parent.slot = slot
+            heap[slot] = parent
+            slot = above
+        timer.slot = slot
+        heap[slot] = timer

@@ -1,0 +1,1 @@
+"""Platforms and their parts. Each model stands beside its frozen settings."""

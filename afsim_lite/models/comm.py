@@ -1,0 +1,176 @@
+"""Comms, which carry messages between platforms."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple, final
+
+from afsim_lite.kernel.clock import to_ticks
+from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.models.events import MESSAGE_RECEIVED, MESSAGE_TRANSMITTED
+from afsim_lite.models.links import ExternalLink
+from afsim_lite.models.message import Message
+from afsim_lite.models.part import Part, PartSettings
+from afsim_lite.models.queue import Destination, Queue, QueueSettings
+
+if TYPE_CHECKING:
+    from afsim_lite.models.platform import Platform
+
+
+class CommSettings(NamedTuple):
+    can_send: bool
+    can_receive: bool
+    network_name: str
+    transfer_rate: float
+    propagation_speed: float
+    maximum_range: float
+    queue: QueueSettings
+
+
+@final
+class Comm(Part):
+    def __init__(self, platform: Platform, settings: PartSettings, own: CommSettings) -> None:
+        super().__init__(platform, settings)
+        self.own = own
+        self.network = own.network_name
+        self.can_receive = own.can_receive
+        self.queue = Queue(self, own.queue)
+        self.transmitted = 0
+        self.received = 0
+
+    def initialize(self) -> None:
+        super().initialize()
+        self.queue.initialize()
+
+    def send(self, message: Message, link: ExternalLink) -> None:
+        """Sends a copy to each of the link's recipients, one at a time."""
+        world = self.world
+        if world.is_initializing:
+            world.hold(HeldTransmission(self, message, link))
+        elif link.audience == "platform":
+            self._send_to(message, world.platforms.get(link.name), link.to)
+        else:
+            cause = self.scheduler.cause
+            for recipient in world.chains.members(self.platform, link.audience, link.name):
+                self._send_to(message, recipient, link.to)
+                self.scheduler.cause = cause
+
+    def transmit(self, message: Message, receiver: Comm) -> None:
+        """Lets a message go whose time on the transmitter is over."""
+        if not self._reaches(receiver):
+            self.discard(message, "out_of_range")
+            return
+        self.transmitted += 1
+        sent = message.copy()
+        sent.sender = self.platform.name
+        if self.events.active:
+            values = (sent.serial, sent.type, receiver.platform.name)
+            self.report(MESSAGE_TRANSMITTED, values, (self, sent))
+        speed = self.own.propagation_speed
+        flight = (
+            0 if speed == math.inf else to_ticks(self.platform.range_to(receiver.platform) / speed)
+        )
+        self.scheduler.start(Timer(Arrival(self, receiver, sent)), flight)
+
+    def take_in(self, message: Message, sender: Comm) -> None:
+        if not self.platform.is_valid:
+            sender.discard(message, "no_route")
+        elif not self.on:
+            self.discard(message, "off")
+        else:
+            self.received += 1
+            if self.events.active:
+                values = (message.serial, message.type, message.sender)
+                self.report(MESSAGE_RECEIVED, values, (sender, self, message))
+            self.world.loops.pass_through(self)
+            self.links.send(message)
+
+    def drop_work(self) -> None:
+        for message in self.queue.clear():
+            self.discard(message, "off")
+
+    def halt(self) -> None:
+        super().halt()
+        self.queue.clear()
+
+    def restart_metrics(self) -> None:
+        super().restart_metrics()
+        self.transmitted = self.received = 0
+        self.queue.restart_metrics()
+
+    def write_metrics(self, metrics: Metrics) -> None:
+        metrics.put(self.path, "transmitted", self.transmitted)
+        metrics.put(self.path, "received", self.received)
+        metrics.put(self.path, "discarded", self.discarded)
+        metrics.put(self.path, "unfinished", self.queue.waiting + self.queue.busy)
+        self.queue.write_metrics(metrics)
+
+    def _send_to(self, message: Message, recipient: Platform | None, comm_name: str) -> None:
+        receiver = None if recipient is None else self._receiver_on(recipient, comm_name)
+        if not self.on:
+            self.discard(message, "off")
+        elif receiver is None or not self.own.can_send:
+            self.discard(message, "no_route")
+        elif not self._reaches(receiver):
+            self.discard(message, "out_of_range")
+        else:
+            duration = to_ticks(self.world.size_of(message) / self.own.transfer_rate)
+            if duration == 0 and self.queue.busy == 0:
+                self.queue.pass_straight_through()
+                self.transmit(message, receiver)
+            else:
+                self.queue.admit(message, duration, Transmission(self, receiver))
+
+    def _receiver_on(self, recipient: Platform, comm_name: str) -> Comm | None:
+        named = recipient.comms.get(comm_name or self.name)
+        if named is not None and named.can_receive and named.network == self.network:
+            return named
+        if not comm_name:
+            for comm in recipient.comms.values():
+                if comm.can_receive and comm.network == self.network:
+                    return comm
+        return None
+
+    def _reaches(self, receiver: Comm) -> bool:
+        reach = self.own.maximum_range
+        return reach == math.inf or self.platform.range_to(receiver.platform) <= reach
+
+
+@final
+class Transmission(Destination):
+    def __init__(self, sender: Comm, receiver: Comm) -> None:
+        self._sender = sender
+        self._receiver = receiver
+
+    def complete(self, message: Message) -> None:
+        self._sender.transmit(message, self._receiver)
+
+
+@final
+class Arrival(Task):
+    def __init__(self, sender: Comm, receiver: Comm, message: Message) -> None:
+        self._sender = sender
+        self._receiver = receiver
+        self._message = message
+        self._path = sender.world.loops.path
+
+    def fire(self) -> None:
+        loops = self._receiver.world.loops
+        loops.path = self._path
+        self._receiver.take_in(self._message, self._sender)
+        loops.path = None
+
+    def origin(self) -> str:
+        return self._sender.origin
+
+
+@final
+class HeldTransmission(Task):
+    def __init__(self, comm: Comm, message: Message, link: ExternalLink) -> None:
+        self._comm = comm
+        self._message = message
+        self._link = link
+
+    def fire(self) -> None:
+        self._comm.send(self._message, self._link)

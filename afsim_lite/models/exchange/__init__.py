@@ -1,0 +1,1 @@
+"""WSF_EXCHANGE_PROCESSOR: the negotiated transfer of goods and services."""

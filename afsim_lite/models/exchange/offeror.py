@@ -1,0 +1,163 @@
+"""The transactor that gives."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, final
+
+from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, REQUESTED, Exchange
+from afsim_lite.models.exchange.requestor import Requestor
+from afsim_lite.models.exchange.tender import Tender, slower
+from afsim_lite.models.exchange.transactor import DISABLED, READY, Transactor, TransactorSettings
+from afsim_lite.models.stock import Stock, StockWatcher
+
+if TYPE_CHECKING:
+    from afsim_lite.models.exchange.processor import ExchangeProcessor
+
+
+@final
+class Offeror(Transactor):
+    def __init__(self, processor: ExchangeProcessor, settings: TransactorSettings) -> None:
+        super().__init__(processor, settings)
+        # The requests that wait for this offeror, longest first.
+        self.line: dict[Requestor, None] = {}
+        self._reserved = self._reservation(math.inf if settings.auto_reserve else 0.0)
+        self._reserved_rate = 0.0
+        self._is_advertised = False
+        # An ending, so that no newcomer at the same instant jumps the line.
+        self._next_turn = Timer(NextTurn(self), is_ending=True)
+        self.stock.watchers.append(Restocking(self))
+
+    def state(self) -> str:
+        if self.exchange is not None:
+            return "SUPPLYING" if self.exchange.is_moving else "OFFERING"
+        return READY if self._reserved.level() > 0.0 else DISABLED
+
+    def quantity_left(self) -> float:
+        if self.settings.auto_reserve:
+            return max(0.0, self.stock.level() - self.settings.keep)
+        moved = 0.0 if self.exchange is None else self.exchange.moved_by(self.scheduler.now)
+        return self._reserved.level() - moved
+
+    def reserve(self, tender: Tender | None) -> bool:
+        level = self.stock.level()
+        if not self.can_start(tender) or level == 0.0:
+            return self.refuse()
+        self._reserved_rate = 0.0 if tender is None else tender.rate
+        if not self.settings.auto_reserve:
+            self._reserved = self._reservation(
+                level if tender is None else min(level, tender.quantity)
+            )
+        self.take_stock()
+        return True
+
+    def cancel(self, reason: str) -> bool:
+        """Cancels the exchange or, if there is none, withdraws the reservation."""
+        if self.exchange is not None:
+            return super().cancel(reason)
+        if self.settings.auto_reserve or self._reserved.level() == 0.0:
+            return False
+        self._reserved = self._reservation(0.0)
+        self.take_stock()
+        return True
+
+    def hindrance(self) -> str:
+        """Why this offeror cannot make an offer now, distance aside; empty if it can."""
+        if self._reserved.level() == 0.0:
+            return "not_reserved"
+        if self.stock.spare(self.settings.keep) == 0.0:
+            return "empty"
+        return "" if self.exchange is None else "busy"
+
+    def is_listening(self) -> bool:
+        return self.processor.on and not self.platform.is_leaving
+
+    def take_stock(self) -> None:
+        """Brings the platform's capabilities, and the line, up to date with what is on offer."""
+        self.call_next()
+        is_offering = self.quantity_left() > 0.0 or self.exchange is not None
+        is_offering = is_offering and not self.platform.is_leaving
+        if is_offering != self._is_advertised:
+            self._is_advertised = is_offering
+            self.processor.advertise(self, is_offering)
+
+    def call_next(self) -> None:
+        if self.line and self.exchange is None:
+            self.scheduler.start(self._next_turn, 0)
+
+    def serve_line(self) -> None:
+        if self.exchange is None and self.is_listening() and not self.hindrance():
+            for requestor in self.line:
+                exchange = requestor.exchange
+                if exchange is not None and requestor.is_within_reach_of(self):
+                    exchange.put_to(self)
+                    break
+        if self.exchange is None:
+            for requestor in self.line:
+                requestor.reconsider_waiting()
+
+    def answer(self, step: str, exchange: Exchange) -> None:
+        requestor = exchange.requestor
+        if step == REQUESTED:
+            quantity = min(self._reserved.level(), self.stock.spare(self.settings.keep))
+            rate = self._reserved_rate
+            if isinstance(requestor, Requestor):
+                quantity = min(quantity, requestor.room())
+                rate = slower(rate, requestor.rate_with(self))
+            if min(quantity, exchange.quantity) == math.inf:
+                raise self.processor.failure(
+                    f"both sides of this exchange of {exchange.request.item} are unlimited",
+                    exchange.origin,
+                    "ask with RequestTender(t), or give one of the containers a finite quantity",
+                )
+            exchange.offer(self, quantity, rate)
+        elif step == ACCEPTED:
+            is_instantaneous = self.processor.own.force_transactions_instantaneous
+            exchange.supply(
+                is_instantaneous or exchange.reporter.own.force_transactions_instantaneous
+            )
+
+    def enter(self, step: str, exchange: Exchange) -> None:
+        if step == OFFERED:
+            self.exchange = exchange
+            self.stock.outflows.append(exchange)
+            self.start_time_out()
+        super().enter(step, exchange)
+
+    def leave(self, exchange: Exchange) -> None:
+        super().leave(exchange)
+        self.stock.release(exchange, exchange.moved)
+        self.container.total_out += exchange.moved
+        self._reserved.shift(-exchange.moved)
+        for mass in self.hooked_masses():
+            mass.shift(-exchange.moved)
+        self.call_next()
+
+    def time_out(self) -> None:
+        self.cancel("no_answer")
+
+    def _reservation(self, quantity: float) -> Stock:
+        # A stock, so that round-off strands no remainder here either.
+        return Stock(self.scheduler, quantity, math.inf)
+
+
+@final
+class Restocking(StockWatcher):
+    def __init__(self, offeror: Offeror) -> None:
+        self._offeror = offeror
+
+    def stock_changed(self) -> None:
+        self._offeror.take_stock()
+
+
+@final
+class NextTurn(Task):
+    def __init__(self, offeror: Offeror) -> None:
+        self._offeror = offeror
+
+    def fire(self) -> None:
+        self._offeror.serve_line()
+
+    def origin(self) -> str:
+        return self._offeror.settings.origin

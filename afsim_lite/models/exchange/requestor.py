@@ -1,0 +1,175 @@
+"""The transactor that asks."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, final
+
+from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.statistics import Metrics, Samples
+from afsim_lite.kernel.streams import Sampler, Stream
+from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange
+from afsim_lite.models.exchange.tender import Tender, slower
+from afsim_lite.models.exchange.transactor import READY, Transactor, TransactorSettings
+
+if TYPE_CHECKING:
+    from afsim_lite.models.exchange.offeror import Offeror
+    from afsim_lite.models.exchange.processor import ExchangeProcessor
+
+
+@final
+class Requestor(Transactor):
+    def __init__(self, processor: ExchangeProcessor, settings: TransactorSettings) -> None:
+        super().__init__(processor, settings)
+        self._addressee: int | None = None
+        self._reason = ""
+        self._lines: list[Offeror] = []
+        self._waits = Samples()
+        self._service_times: Stream | None = None
+        self._negotiation = Timer(Negotiation(self))
+
+    def state(self) -> str:
+        if self.exchange is None:
+            return READY
+        has_accepted = self.exchange.is_moving or self.exchange.step == ACCEPTED
+        return "ACCEPTING" if has_accepted else "REQUESTING"
+
+    def quantity_left(self) -> float:
+        exchange = self.exchange
+        if exchange is None:
+            return 0.0
+        return exchange.request.quantity - exchange.moved_by(self.scheduler.now)
+
+    def room(self) -> float:
+        room = self.stock.room()
+        fuel = self.platform.fuel
+        if self.settings.hook_to_fuel and fuel is not self.stock:
+            room = min(room, max(0.0, fuel.room() - self.processor.fuel_on_its_way()))
+        return room
+
+    def request(self, tender: Tender | None, addressee: int | None) -> bool:
+        """Asks the platform with the index `addressee`, or anyone."""
+        room = self.room()
+        if not self.can_start(tender) or room == 0.0 or not self.processor.on:
+            return self.refuse()
+        item = self.container.settings
+        wanted = Tender(item.item, item.is_service, room, 0.0)
+        if tender is not None:
+            wanted.quantity = min(room, tender.quantity)
+            wanted.rate = tender.rate
+        origin = self.processor.world.script_origin() or self.settings.origin
+        self.exchange = Exchange(self.processor, self, wanted, origin)
+        self._addressee = addressee
+        self.scheduler.start(self._negotiation, 0)
+        return True
+
+    def request_if_low(self) -> None:
+        is_low = (
+            self.stock.level() < self.settings.request_below
+            or self.settings.request_below == math.inf
+        )
+        if self.exchange is None and is_low and self.room() > 0.0:
+            self.request(None, None)
+
+    def negotiate(self) -> None:
+        exchange = self.exchange
+        assert exchange is not None
+        exchange.announce()
+        if exchange.outcome:
+            return
+        search = self.processor.world.market.search(self, self._addressee)
+        self._reason = search.reason
+        if search.winner is not None:
+            exchange.put_to(search.winner)
+        elif search.busy:
+            self._lines = search.busy
+            for offeror in search.busy:
+                offeror.line[self] = None
+        else:
+            self.start_time_out()
+
+    def reconsider_waiting(self) -> None:
+        """Starts the time-out once none of the offerors that it waits for is busy any more."""
+        if any(offeror.exchange is not None for offeror in self._lines):
+            return
+        self._reason = self.processor.world.market.search(self, self._addressee).reason or "busy"
+        self.start_time_out()
+
+    def reach(self, offeror: Offeror) -> float:
+        """How far apart the two may be."""
+        if self.processor.own.ignore_all_proximity_checks:
+            return math.inf
+        if offeror.processor.own.ignore_all_proximity_checks:
+            return math.inf
+        return min(self.settings.proximity_limit, offeror.settings.proximity_limit)
+
+    def is_within_reach_of(self, offeror: Offeror) -> bool:
+        return self.platform.range_to(offeror.platform) <= self.reach(offeror)
+
+    def rate_with(self, offeror: Offeror) -> float:
+        """The least rate of both transactors and containers. Random ones are drawn here."""
+        rate = 0.0
+        for side in (offeror, self):
+            for pace in (side.container.settings.pace, side.settings.pace):
+                if isinstance(pace, float):
+                    rate = slower(rate, pace)
+                    continue
+                if self._service_times is None:
+                    self._service_times = self.processor.stream(f"service for {self.name}")
+                interval = Sampler(pace, self._service_times).draw()
+                rate = slower(rate, 1.0 / interval if interval > 0.0 else 0.0)
+        return rate
+
+    def enter(self, step: str, exchange: Exchange) -> None:
+        if step == OFFERED:
+            self._leave_lines()
+            self.stop_time_out()
+            self.stock.inflows.append(exchange)
+        elif step == SUPPLIED:
+            self._waits.add(exchange.waited())
+        super().enter(step, exchange)
+
+    def answer(self, step: str, exchange: Exchange) -> None:
+        if exchange.quantity > 0.0:
+            exchange.accept()
+        else:  # the container filled up since the request
+            exchange.cancel("full")
+
+    def leave(self, exchange: Exchange) -> None:
+        super().leave(exchange)
+        self.scheduler.cancel(self._negotiation)
+        self._leave_lines()
+        if exchange.offeror is not None:
+            self.stock.release(exchange, exchange.moved)
+            self.container.total_in += exchange.moved
+            for mass in self.hooked_masses():
+                mass.shift(exchange.moved)
+
+    def time_out(self) -> None:
+        if self.exchange is not None:
+            self.exchange.fail(self._reason)
+
+    def restart_metrics(self) -> None:
+        super().restart_metrics()
+        self._waits = Samples()
+
+    def write_metrics(self, metrics: Metrics) -> None:
+        super().write_metrics(metrics)
+        metrics.put_samples((*self.processor.path, self.name), "wait_", self._waits, "mean p95 max")
+
+    def _leave_lines(self) -> None:
+        for offeror in self._lines:
+            del offeror.line[self]
+        self._lines = []
+
+
+@final
+class Negotiation(Task):
+    def __init__(self, requestor: Requestor) -> None:
+        self._requestor = requestor
+
+    def fire(self) -> None:
+        self._requestor.negotiate()
+
+    def origin(self) -> str:
+        return self._requestor.settings.origin

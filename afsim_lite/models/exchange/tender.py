@@ -1,0 +1,51 @@
+"""Tenders, and the queries that show an exchange to scripts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+if TYPE_CHECKING:
+    from afsim_lite.models.platform import Platform
+
+
+@final
+class Tender:
+    """An item with a quantity and a rate; a rate of zero sets no limit."""
+
+    def __init__(self, item: str, is_service: bool, quantity: float, rate: float) -> None:
+        self.item = item
+        self.is_service = is_service
+        self.quantity = quantity
+        self.rate = rate
+
+    def matches(self, other: Tender) -> bool:
+        return self.item == other.item and self.is_service == other.is_service
+
+    def copy(self) -> Tender:
+        return Tender(self.item, self.is_service, self.quantity, self.rate)
+
+
+@final
+class Query:
+    """An exchange as it stood at one moment."""
+
+    def __init__(
+        self,
+        tender: Tender,
+        requestor: Platform,
+        offeror: Platform | None,
+        step: str,
+        outcome: str,
+        reason: str,
+    ) -> None:
+        self.tender = tender
+        self.requestor = requestor
+        self.offeror = offeror
+        self.step = step
+        self.outcome = outcome
+        self.reason = reason
+
+
+def slower(rate: float, other: float) -> float:
+    """The lesser of two rates, of which zero is no limit."""
+    return other if rate == 0.0 or 0.0 < other < rate else rate

@@ -1,0 +1,162 @@
+"""What offerors and requestors have in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple, final
+
+from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.statistics import Gauge, Metrics
+from afsim_lite.models.exchange.container import Container, Pace
+from afsim_lite.models.exchange.exchange import CANCELLED, COMPLETED, SUPPLIED, Exchange, Party
+from afsim_lite.models.exchange.tender import Tender
+from afsim_lite.models.stock import Stock
+
+if TYPE_CHECKING:
+    from afsim_lite.models.exchange.processor import ExchangeProcessor
+
+DISABLED: Final = "DISABLED"
+READY: Final = "READY"
+
+
+class TransactorSettings(NamedTuple):
+    name: str
+    container_name: str
+    is_offeror: bool
+    pace: Pace
+    proximity_limit: float
+    time_out_clock_interval: float
+    hook_to_fuel: bool
+    hook_to_payload: bool
+    exclusive_hook_to_fuel: bool
+    exclusive_hook_to_payload: bool
+    auto_request: bool
+    request_below: float
+    auto_reserve: bool
+    keep: float
+    wait_in_line: bool
+    cancel_on_separation: bool
+    origin: str
+
+
+class Transactor(Party):
+    def __init__(self, processor: ExchangeProcessor, settings: TransactorSettings) -> None:
+        super().__init__(processor.platform, processor.name, settings.name)
+        self.processor = processor
+        self.settings = settings
+        self.container: Container = processor.containers[settings.container_name]
+        self.stock = self.container.stock
+        self.scheduler = processor.scheduler
+        self.exchange: Exchange | None = None
+        self.refused = 0
+        self._outcomes: dict[str, int] = {}
+        self._transferring = Gauge(processor.scheduler.now)
+        self._longest_range: float | None = None
+        self._time_out = Timer(TimeOut(self), is_ending=True)
+
+    def state(self) -> str:
+        raise NotImplementedError
+
+    def quantity_left(self) -> float:
+        """What remains of the reservation or the request."""
+        raise NotImplementedError
+
+    def time_out(self) -> None:
+        raise NotImplementedError
+
+    def cancel(self, reason: str) -> bool:
+        if self.exchange is None:
+            return False
+        self.exchange.cancel(reason)
+        return True
+
+    def can_start(self, tender: Tender | None) -> bool:
+        """Whether a new reservation or request is in order."""
+        item = self.container.settings
+        if self.exchange is not None or self.platform.is_leaving:
+            return False
+        if tender is None:
+            return True
+        return (
+            tender.item == item.item
+            and tender.is_service == item.is_service
+            and tender.quantity > 0.0
+        )
+
+    def refuse(self) -> bool:
+        self.refused += 1
+        return False
+
+    def start_time_out(self) -> None:
+        if not self._time_out.is_pending():
+            self.scheduler.start(self._time_out, to_ticks(self.settings.time_out_clock_interval))
+
+    def stop_time_out(self) -> None:
+        self.scheduler.cancel(self._time_out)
+
+    def enter(self, step: str, exchange: Exchange) -> None:
+        if self.processor.debug:
+            terms = f"{exchange.quantity:.12g} {exchange.request.item}"
+            self.say(f"exchange {exchange.number} {step}: {terms}")
+        if step == SUPPLIED:
+            self.stop_time_out()
+            self.stock.settle()
+            self.stock.replan()
+            self._transferring.step(self.scheduler.now, 1.0)
+            self._note_range(exchange)
+
+    def leave(self, exchange: Exchange) -> None:
+        self.exchange = None
+        self.stop_time_out()
+        self._outcomes[exchange.outcome] = self._outcomes.get(exchange.outcome, 0) + 1
+        if exchange.is_moving:
+            self._transferring.step(self.scheduler.now, 0.0)
+            self._note_range(exchange)
+
+    def conclude(self, exchange: Exchange, callback: str) -> None:
+        self.stock.notify()
+        script = self.processor.own.callbacks.get(callback)
+        if script is not None and self.platform.is_valid:
+            self.processor.call(script, (exchange.query(),))
+
+    def hooked_masses(self) -> list[Stock]:
+        """The platform's masses that a transfer changes besides the container."""
+        masses = [self.platform.fuel] if self.settings.hook_to_fuel else []
+        if self.settings.hook_to_payload:
+            masses.append(self.platform.payload)
+        return [mass for mass in masses if mass is not self.stock]
+
+    def say(self, text: str) -> None:
+        seconds = to_seconds(self.scheduler.now)
+        self.processor.world.write(f"{seconds:.12g} {self.processor.label()}.{self.name}: {text}\n")
+
+    def restart_metrics(self) -> None:
+        self.refused = 0
+        self._outcomes = {}
+        self._transferring.restart(self.scheduler.now)
+        self._longest_range = None
+
+    def write_metrics(self, metrics: Metrics) -> None:
+        owner = (*self.processor.path, self.name)
+        for outcome in (COMPLETED, CANCELLED, "failed"):
+            metrics.put(owner, outcome, self._outcomes.get(outcome, 0))
+        metrics.put(owner, "refused", self.refused)
+        metrics.put(owner, "utilization", self._transferring.mean(self.scheduler.now))
+        metrics.put(owner, "range_max", self._longest_range)
+
+    def _note_range(self, exchange: Exchange) -> None:
+        if exchange.offeror is not None:
+            distance = exchange.requestor.platform.range_to(exchange.offeror.platform)
+            self._longest_range = max(distance, self._longest_range or 0.0)
+
+
+@final
+class TimeOut(Task):
+    def __init__(self, transactor: Transactor) -> None:
+        self._transactor = transactor
+
+    def fire(self) -> None:
+        self._transactor.time_out()
+
+    def origin(self) -> str:
+        return self._transactor.settings.origin

@@ -1,0 +1,39 @@
+"""Places on the WGS-84 ellipsoid, and the distances between them."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+EQUATORIAL_RADIUS: Final = 6378137.0
+FLATTENING: Final = 1.0 / 298.257223563
+ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
+
+
+@final
+class Point:
+    """Degrees and metres, with the Earth-centred coordinates worked out once."""
+
+    def __init__(self, latitude: float, longitude: float, altitude: float) -> None:
+        self.latitude = latitude
+        self.longitude = longitude
+        self.altitude = altitude
+        sine = math.sin(math.radians(latitude))
+        normal = EQUATORIAL_RADIUS / math.sqrt(1.0 - ECCENTRICITY_SQUARED * sine * sine)
+        from_axis = (normal + altitude) * math.cos(math.radians(latitude))
+        self.x = from_axis * math.cos(math.radians(longitude))
+        self.y = from_axis * math.sin(math.radians(longitude))
+        self.z = (normal * (1.0 - ECCENTRICITY_SQUARED) + altitude) * sine
+
+    def slant_range_to(self, other: Point) -> float:
+        """Rounded to a micrometre, so that round-off decides no tie and no limit."""
+        dx, dy, dz = self.x - other.x, self.y - other.y, self.z - other.z
+        return math.floor(math.sqrt(dx * dx + dy * dy + dz * dz) * 1e6 + 0.5) / 1e6
+
+    def ground_range_to(self, other: Point) -> float:
+        from geographiclib.geodesic import Geodesic
+
+        path = Geodesic.WGS84.Inverse(
+            self.latitude, self.longitude, other.latitude, other.longitude, Geodesic.DISTANCE
+        )
+        return float(path["s12"])

@@ -1,0 +1,72 @@
+"""Where a part sends messages."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple, final
+
+from afsim_lite.kernel.scheduler import Task
+from afsim_lite.models.message import Message
+
+if TYPE_CHECKING:
+    from afsim_lite.models.part import Part
+    from afsim_lite.models.processor import Processor
+
+DEFAULT_CHAIN: Final = "default"
+
+
+class ExternalLink(NamedTuple):
+    """`audience` is `commander`, `peers` or `subordinates` of the chain `name`, or `platform`."""
+
+    audience: str
+    name: str
+    via: str
+    to: str
+
+
+class LinkSettings(NamedTuple):
+    internal: tuple[str, ...]
+    external: tuple[ExternalLink, ...]
+
+
+@final
+class Links:
+    def __init__(self, part: Part, settings: LinkSettings) -> None:
+        self._part = part
+        self._settings = settings
+        self._external = settings.external
+        self._processors: list[Processor] = []
+        self.is_empty = not (settings.internal or settings.external)
+
+    def connect(self) -> None:
+        processors = self._part.platform.processors
+        self._processors = [processors[name] for name in self._settings.internal]
+
+    def send(self, message: Message) -> None:
+        """Serves the internal links in order, each to its end, then the external ones."""
+        part = self._part
+        world = part.world
+        if world.is_initializing:
+            world.hold(HeldSend(self, message))
+            return
+        scheduler = part.scheduler
+        cause = scheduler.cause
+        for processor in self._processors:
+            if not part.platform.is_valid:
+                return
+            world.loops.deliver(processor, message)
+            scheduler.cause = cause
+        for link in self._external:
+            if not part.platform.is_valid:
+                return
+            part.platform.comms[link.via].send(message, link)
+            scheduler.cause = cause
+
+
+@final
+class HeldSend(Task):
+    def __init__(self, links: Links, message: Message) -> None:
+        self._links = links
+        self._message = message
+
+    def fire(self) -> None:
+        self._links.send(self._message)

@@ -1,0 +1,103 @@
+"""Catches a message that circles a loop of links while no time passes.
+
+A few laps are ordinary, as when a router sees a message again after a script has changed it. So
+paths are recorded only once deliveries nest or crowd suspiciously, and ordinary runs pay nothing.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Final, final
+
+from afsim_lite.kernel.errors import RunError
+from afsim_lite.kernel.scheduler import Scheduler
+from afsim_lite.models.message import Message
+
+if TYPE_CHECKING:
+    from afsim_lite.models.part import Part
+    from afsim_lite.models.processor import Processor
+
+SUSPICIOUS_DEPTH: Final = 50
+SUSPICIOUS_CROWD: Final = 2_000
+MOST_LAPS: Final = 100
+# A loop that multiplies its messages would fill the memory long before its hundredth lap.
+STORM_CROWD: Final = 500_000
+MOST_LAPS_IN_A_STORM: Final = 3
+# Each link in a row takes room on the C stack.
+LONGEST_CHAIN: Final = 5_000
+
+
+@final
+class Hop:
+    """The latest part on a path that took no time."""
+
+    def __init__(self, part: Part, previous: Hop | None, time: int) -> None:
+        self.part = part
+        self.previous = previous
+        self.time = time
+        self.length: int = 1 if previous is None else previous.length + 1
+
+    def parts(self) -> list[Part]:
+        found: list[Part] = []
+        hop: Hop | None = self
+        while hop is not None:
+            found.append(hop.part)
+            hop = hop.previous
+        return found[::-1]
+
+
+@final
+class LoopWatch:
+    def __init__(self, scheduler: Scheduler) -> None:
+        # Queues and comms carry this across the scheduler with the message.
+        self.path: Hop | None = None
+        self._scheduler = scheduler
+        self._depth = 0
+
+    def deliver(self, processor: Processor, message: Message) -> None:
+        self._depth += 1
+        self._scheduler.crowd += 1
+        if self._depth < SUSPICIOUS_DEPTH and self._scheduler.crowd < SUSPICIOUS_CROWD:
+            processor.receive(message)
+        else:
+            before = self.path
+            self.pass_through(processor)
+            processor.receive(message)
+            self.path = before
+        self._depth -= 1
+
+    def pass_through(self, part: Part) -> None:
+        scheduler = self._scheduler
+        if self._depth < SUSPICIOUS_DEPTH and scheduler.crowd < SUSPICIOUS_CROWD:
+            return
+        previous = self.path
+        if previous is not None and previous.time != scheduler.now:
+            previous = None
+        hop = Hop(part, previous, scheduler.now)
+        self.path = hop
+        if scheduler.crowd > scheduler.crowd_limit:
+            self._check_laps(hop, 1)
+            raise scheduler.standstill(part.origin)
+        if self._depth > LONGEST_CHAIN:
+            self._check_laps(hop, 1)
+            raise part.failure(
+                f"a message passed through more than {LONGEST_CHAIN:,} internal links at once",
+                help="break the chain with a WSF_DELAY_PROCESSOR; its delay may be zero",
+            )
+        # Checking only at each doubling keeps a long, innocent path linear.
+        if hop.length > MOST_LAPS_IN_A_STORM and hop.length & (hop.length - 1) == 0:
+            is_storm = scheduler.crowd > STORM_CROWD
+            self._check_laps(hop, MOST_LAPS_IN_A_STORM if is_storm else MOST_LAPS)
+
+    def _check_laps(self, hop: Hop, allowed: int) -> None:
+        visits = Counter(hop.parts())
+        if max(visits.values()) > allowed:
+            raise _loop_error([part for part, count in visits.items() if count > 1])
+
+
+def _loop_error(parts: list[Part]) -> RunError:
+    names = " -> ".join(part.label() for part in [*parts, parts[0]])
+    return parts[0].failure(
+        f"a message circles a loop of links without time passing: {names}",
+        help="put a delay in the loop, or end it with ignore_message or SuppressMessage()",
+    )

@@ -1,0 +1,64 @@
+"""Messages."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+PLAIN: Final = "WsfMessage"
+TRACK: Final = "WsfTrackMessage"
+IMAGE: Final = "WsfImageMessage"
+VIDEO: Final = "WsfVideoMessage"
+STATUS: Final = "WsfStatusMessage"
+CONTROL: Final = "WsfControlMessage"
+
+# The type that a message of each class starts with.
+INITIAL_TYPES: Final = {
+    PLAIN: "WSF_MESSAGE",
+    TRACK: "WSF_TRACK_MESSAGE",
+    IMAGE: "WSF_IMAGE_MESSAGE",
+    VIDEO: "WSF_VIDEO_MESSAGE",
+    STATUS: "WSF_STATUS_MESSAGE",
+    CONTROL: "WSF_CONTROL_MESSAGE",
+}
+
+UNSENT: Final = 0
+SIZE_UNSET: Final = -1.0
+
+
+@final
+class Message:
+    """Recipients share a message, so nothing changes one in flight: scripts work on copies."""
+
+    def __init__(self, script_class: str, type: str) -> None:
+        self.script_class = script_class
+        self.type = type
+        self.subtype = ""
+        self.priority = 0
+        self.size = SIZE_UNSET
+        self.serial = UNSENT
+        self.created = 0
+        self.originator = ""
+        self.sender = ""
+        # What only some classes have, such as `sensor_name`; replaced whole, so copies share it.
+        self.details: dict[str, object] | None = None
+        self.aux: dict[str, object] | None = None
+
+    def copy(self) -> Message:
+        twin = Message(self.script_class, self.type)
+        twin.subtype = self.subtype
+        twin.priority = self.priority
+        twin.size = self.size
+        twin.serial = self.serial
+        twin.created = self.created
+        twin.originator = self.originator
+        twin.sender = self.sender
+        twin.details = self.details
+        if self.aux is not None:
+            twin.aux = self.aux.copy()
+        return twin
+
+    def detail(self, name: str, default: object = "") -> object:
+        return default if self.details is None else self.details.get(name, default)
+
+    def set_detail(self, name: str, value: object) -> None:
+        self.details = {**(self.details or {}), name: value}

@@ -1,0 +1,138 @@
+"""Platforms: where parts live."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple, final
+
+from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.models.comm import Comm
+from afsim_lite.models.events import PLATFORM_ADDED, PLATFORM_DELETED
+from afsim_lite.models.fuel import Fuel
+from afsim_lite.models.geodesy import Point
+from afsim_lite.models.host import Host, Scripts
+from afsim_lite.models.part import Part, PartSettings
+from afsim_lite.models.processor import Processor
+from afsim_lite.models.stock import Stock
+
+if TYPE_CHECKING:
+    from afsim_lite.models.world import World
+
+
+class PlatformSettings(NamedTuple):
+    name: str
+    type: str
+    side: str
+    categories: tuple[str, ...]
+    position: tuple[float, float]
+    altitude: float
+    heading: float
+    empty_mass: float
+    fuel_mass: float
+    payload_mass: float
+    creation_time: float
+    commanders: tuple[tuple[str, str], ...]
+    parts: tuple[PartSettings, ...]
+    scripts: Scripts
+    origin: str
+
+
+@final
+class Platform(Host):
+    def __init__(self, world: World, settings: PlatformSettings, index: int) -> None:
+        super().__init__(world, world.top, (settings.name,), settings.scripts, settings.origin)
+        self.settings = settings
+        self.name = settings.name
+        self.index = index
+        self.is_valid = True
+        self.is_leaving = False
+        self.fuel = Stock(world.scheduler, settings.fuel_mass, math.inf)
+        self.payload = Stock(world.scheduler, settings.payload_mass, math.inf)
+        # Whether a container has taken the mass over, so that nothing else may set it.
+        self.is_fuel_claimed = False
+        self.is_payload_claimed = False
+        self.fuel_part: Fuel | None = None
+        self._location = Point(settings.position[0], settings.position[1], settings.altitude)
+        self._final_metrics: Metrics | None = None
+        self.parts: list[Part] = [each.model(self, each, each.own) for each in settings.parts]
+        self.processors = {each.name: each for each in self.parts if isinstance(each, Processor)}
+        self.comms = {each.name: each for each in self.parts if isinstance(each, Comm)}
+
+    def install_fuel(self, part: Fuel) -> None:
+        self.fuel_part = part
+        if not self.is_fuel_claimed:
+            self.fuel = Stock(self.scheduler, part.own.initial_quantity, part.own.maximum_quantity)
+
+    def bind(self) -> None:
+        super().bind()
+        for part in self.parts:
+            part.bind()
+
+    def initialize(self) -> None:
+        if self.events.active:
+            here = self.location()
+            place = (here.latitude, here.longitude, here.altitude)
+            self.report(PLATFORM_ADDED, (self.settings.type, self.settings.side, *place), (self,))
+        if self.is_valid:
+            super().initialize()
+        for part in self.parts:
+            if self.is_valid:
+                part.initialize()
+
+    def finish_initializing(self) -> None:
+        for host in [self, *self.parts]:
+            if self.is_valid:
+                host.run_hook("on_initialize2")
+
+    def location(self) -> Point:
+        return self._location
+
+    def heading(self) -> float:
+        return self.settings.heading
+
+    def speed(self) -> float:
+        return 0.0
+
+    def range_to(self, other: Platform) -> float:
+        return self.location().slant_range_to(other.location())
+
+    def total_mass(self) -> float:
+        return self.settings.empty_mass + self.fuel.level() + self.payload.level()
+
+    def set_fuel_mass(self, kilograms: float) -> None:
+        if not self.is_fuel_claimed:
+            self.fuel.set_level(kilograms)
+
+    def set_payload_mass(self, kilograms: float) -> None:
+        if not self.is_payload_claimed:
+            self.payload.set_level(kilograms)
+
+    def delete(self) -> None:
+        """Exchanges are cancelled, and observers told, while the platform is still valid."""
+        if self.is_leaving:
+            return
+        self.is_leaving = True
+        origin = self.world.script_origin()
+        for part in self.parts:
+            part.prepare_to_leave()
+        if self.events.active:
+            self.report(PLATFORM_DELETED, (), (self,), origin)
+        final = Metrics()
+        self.write_metrics(final)
+        self._final_metrics = final
+        self.is_valid = self.on = False
+        self.stop_timers()
+        for part in self.parts:
+            part.halt()
+        self.world.remove(self)
+
+    def restart_metrics(self) -> None:
+        for part in self.parts:
+            part.restart_metrics()
+
+    def write_metrics(self, metrics: Metrics) -> None:
+        if self._final_metrics is not None:
+            metrics.include(self._final_metrics)
+        else:
+            for part in self.parts:
+                part.write_metrics(metrics)

@@ -1,0 +1,270 @@
+"""A quantity whose level is linear in time between events: a container, fuel or payload."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.scheduler import Scheduler, Task, Timer
+from afsim_lite.kernel.statistics import Gauge
+
+# A generous bound on the relative error that one floating-point operation adds.
+ROUND_OFF: Final = 1e-15
+
+
+class Flow:
+    """A quantity on its way from one stock to another; until it starts, it is only a promise."""
+
+    def __init__(self) -> None:
+        self.quantity = 0.0
+        self.rate = 0.0
+        self.is_moving = False
+        self.started = 0
+        self.ends = 0
+
+    def moved_by(self, time: int) -> float:
+        if not self.is_moving or time == self.started:
+            return 0.0
+        if time >= self.ends:
+            return self.quantity
+        return min(self.quantity, self.rate * to_seconds(time - self.started))
+
+    def cut_short(self, reason: str) -> None:
+        """Ends the flow now, because its source is `empty` or its target `full`."""
+        raise NotImplementedError
+
+
+class StockWatcher:
+    def stock_changed(self) -> None:
+        """The level jumped, or a promise or a flow ended."""
+
+    def mark_reached(self, name: str) -> None:
+        """The level fell to a mark."""
+
+
+class Recorder:
+    def record(self, level: float, slope: float) -> None:
+        """The level is this now, and changes by `slope` a second."""
+
+
+@final
+class Mark:
+    def __init__(self, name: str, level: float, watcher: StockWatcher, is_armed: bool) -> None:
+        self.name = name
+        self.level = level
+        self.watcher = watcher
+        # A mark reports once, and again only after the level has been above it.
+        self.is_armed = is_armed
+
+
+@final
+class Stock(Task):
+    """Flows are booked only when they end, so a long transfer gathers no round-off.
+
+    Call `settle` before changing a flow that the stock holds, and `replan` afterwards.
+    """
+
+    def __init__(self, scheduler: Scheduler, level: float, capacity: float) -> None:
+        self.capacity = capacity
+        self.burn_rate = 0.0
+        self.burned = 0.0
+        self.adjusted = 0.0
+        self.inflows: list[Flow] = []
+        self.outflows: list[Flow] = []
+        self.watchers: list[StockWatcher] = []
+        self.recorder: Recorder | None = None
+        self.history = Gauge(scheduler.now, level)
+        self._scheduler = scheduler
+        self._booked = level
+        self._settled = scheduler.now
+        # Less than `burn_rate` while the stock is empty and burns only what comes in.
+        self._burning = 0.0
+        # How far round-off may have carried the level; anything this near a bound is at it.
+        self._slack = 0.0
+        self._marks: list[Mark] = []
+        self._timer: Timer | None = None
+        self._due_level = 0.0
+
+    def level(self) -> float:
+        return self._bounded(self._level_at(self._scheduler.now))
+
+    def spare(self, keep: float = 0.0) -> float:
+        """What has not been promised to anyone, beyond `keep`."""
+        spare = self.level() - self._still_to_move(self.outflows) - keep
+        return spare if spare > self._noise(keep) else 0.0
+
+    def room(self) -> float:
+        if self.capacity == math.inf:
+            return math.inf
+        room = self.capacity - self.level() - self._still_to_move(self.inflows)
+        return room if room > self._noise(self.capacity) else 0.0
+
+    def set_level(self, level: float) -> None:
+        """Sets the level, as far as it fits."""
+        self.settle()
+        level = min(max(level, 0.0), self.capacity)
+        before = self.level()
+        if level != before:
+            self.adjusted += level - before
+            self._pin(level)
+        self.replan()
+        self.notify()
+
+    def shift(self, change: float) -> None:
+        """Adds to the level or takes from it, as far as that fits."""
+        self.settle()
+        before = self.level()
+        change = min(max(change, -before), self.capacity - before) if before < math.inf else 0.0
+        self.adjusted += change
+        self._book(change)
+        self.replan()
+
+    def set_burn_rate(self, rate: float) -> None:
+        self.settle()
+        self.burn_rate = rate
+        self.replan()
+
+    def add_mark(self, name: str, level: float, watcher: StockWatcher) -> None:
+        self._marks.append(Mark(name, level, watcher, self.level() > level))
+        self._marks.sort(key=lambda mark: -mark.level)
+
+    def release(self, flow: Flow, moved: float) -> None:
+        """Books what a flow moved, and frees what was promised beyond that."""
+        self.settle()
+        if flow in self.inflows:
+            self.inflows.remove(flow)
+            self._book(moved)
+        else:
+            self.outflows.remove(flow)
+            self._book(-moved)
+        if not self.inflows and not self.outflows:
+            self._booked = self.level()
+        self.replan()
+
+    def settle(self) -> None:
+        now = self._scheduler.now
+        if self._burning > 0.0 and now > self._settled:
+            burned = self._burning * to_seconds(now - self._settled)
+            self.burned += burned
+            self._book(-burned)
+        self._settled = now
+        self.history.ramp(now, self.level())
+
+    def replan(self) -> None:
+        """Works out the new slope, and when the level will next meet a mark or a bound."""
+        level = self.level()
+        self.history.step(self._scheduler.now, level)
+        inflow, outflow = _total_rate(self.inflows), _total_rate(self.outflows)
+        self._burning = self.burn_rate
+        if level == 0.0 and outflow == 0.0:
+            self._burning = min(self.burn_rate, inflow)
+        slope = inflow - outflow - self._burning
+        if self.recorder is not None:
+            self.recorder.record(level, slope)
+        floor = 0.0
+        for mark in reversed(self._marks):
+            mark.is_armed = mark.is_armed or level > mark.level + self._noise(mark.level)
+            if mark.is_armed:
+                floor = mark.level
+        if any(mark.is_armed and level <= mark.level for mark in self._marks):
+            self._wake(0.0, level)
+        elif slope < 0.0 and self._passes(floor, -1.0):
+            self._wake((floor - level) / slope, floor)
+        elif slope > 0.0 and self._passes(self.capacity, 1.0):
+            self._wake((self.capacity - level) / slope, self.capacity)
+        elif self._timer is not None:
+            self._scheduler.cancel(self._timer)
+
+    def notify(self) -> None:
+        for watcher in self.watchers:
+            watcher.stock_changed()
+
+    def fire(self) -> None:
+        self.settle()
+        level = self._due_level
+        # The clock rounds to a tick, so the level misses its mark by a hair.
+        if self._burning > 0.0:
+            self.burned += self._level_at(self._scheduler.now) - level
+        self._pin(level)
+        reached = [mark for mark in self._marks if mark.is_armed and level <= mark.level]
+        for mark in reached:
+            mark.is_armed = False
+        if level == 0.0:
+            self._cut(self.outflows, "empty")
+        elif level == self.capacity:
+            self._cut(self.inflows, "full")
+        self.settle()
+        self.replan()
+        self.notify()
+        for mark in reached:
+            mark.watcher.mark_reached(mark.name)
+
+    def restart_metrics(self) -> None:
+        self.settle()
+        self.history.restart(self._scheduler.now)
+        self.burned = self.adjusted = 0.0
+
+    def _cut(self, flows: list[Flow], reason: str) -> None:
+        now = self._scheduler.now
+        for flow in flows.copy():
+            if flow.is_moving and flow.ends > now:
+                flow.cut_short(reason)
+
+    def _wake(self, seconds: float, level: float) -> None:
+        if self._timer is None:
+            self._timer = Timer(self, is_ending=True)
+        self._due_level = level
+        self._scheduler.start(self._timer, to_ticks(seconds))
+
+    def _passes(self, bound: float, direction: float) -> bool:
+        """Whether the level gets beyond `bound` before a flow ends, which brings a new plan."""
+        if self._booked == math.inf or bound == math.inf:
+            return False
+        ends = [flow.ends for flow in self.inflows + self.outflows if flow.is_moving]
+        if not ends:
+            return True
+        return (self._level_at(min(ends)) - bound) * direction > self._noise(bound)
+
+    def _level_at(self, time: int) -> float:
+        level = self._booked - self._burning * to_seconds(time - self._settled)
+        for flow in self.inflows:
+            level += flow.moved_by(time)
+        for flow in self.outflows:
+            level -= flow.moved_by(time)
+        return level
+
+    def _still_to_move(self, flows: list[Flow]) -> float:
+        total = 0.0
+        for flow in flows:
+            total += flow.quantity - flow.moved_by(self._scheduler.now)
+        return total
+
+    def _pin(self, level: float) -> None:
+        self._booked = 0.0
+        self._booked = level - self._level_at(self._scheduler.now)
+        self._slack = 0.0
+
+    def _book(self, change: float) -> None:
+        if self._booked < math.inf:
+            self._slack += ROUND_OFF * (abs(self._booked) + abs(change))
+            self._booked += change
+
+    def _noise(self, size: float) -> float:
+        booked = abs(self._booked) if self._booked < math.inf else 0.0
+        return self._slack + ROUND_OFF * (booked + size)
+
+    def _bounded(self, level: float) -> float:
+        if level <= self._noise(0.0):
+            return 0.0
+        if self.capacity < math.inf and level >= self.capacity - self._noise(self.capacity):
+            return self.capacity
+        return level
+
+
+def _total_rate(flows: list[Flow]) -> float:
+    total = 0.0
+    for flow in flows:
+        if flow.is_moving and flow.ends > flow.started:
+            total += flow.rate
+    return total

@@ -1,0 +1,171 @@
+"""The state of one run: every platform, and what they share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, final
+
+from afsim_lite.kernel.clock import to_ticks
+from afsim_lite.kernel.events import EventStream
+from afsim_lite.kernel.scheduler import NO_CAUSE, Scheduler, Task, Timer
+from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.streams import Seeds
+from afsim_lite.limits import Limits
+from afsim_lite.models.chains import Chains
+from afsim_lite.models.events import SIMULATION_COMPLETE, SIMULATION_STARTING
+from afsim_lite.models.exchange.market import Market
+from afsim_lite.models.host import Host, Scripts
+from afsim_lite.models.loops import LoopWatch
+from afsim_lite.models.message import SIZE_UNSET, Message
+from afsim_lite.models.platform import Platform, PlatformSettings
+from afsim_lite.models.user_metrics import UserMetrics
+
+
+class WorldSettings(NamedTuple):
+    platforms: tuple[PlatformSettings, ...]
+    scripts: Scripts
+    message_sizes: dict[str, float]
+    default_message_size: float
+    limits: Limits
+    origin: str
+
+
+@final
+class World:
+    """`write` takes what scripts print; `script_origin` gives the running script's line, if any."""
+
+    def __init__(
+        self,
+        settings: WorldSettings,
+        seeds: Seeds,
+        end_time: int,
+        write: Callable[[str], object],
+        script_origin: Callable[[], str],
+    ) -> None:
+        self.settings = settings
+        self.seeds = seeds
+        self.end_time = end_time
+        self.write = write
+        self.script_origin = script_origin
+        self.limits = settings.limits
+        self.call_depth_limit = settings.limits.call_depth
+        self.script_depth = 0
+        self.serial = 0
+        self.is_initializing = False
+        self.scheduler = Scheduler(settings.limits)
+        self.events = EventStream(self.scheduler)
+        self.loops = LoopWatch(self.scheduler)
+        self.user_metrics = UserMetrics(self.scheduler)
+        self.market = Market()
+        # Those that exist now, in index order; and all that ever did, the first at position 0.
+        self.platforms: dict[str, Platform] = {}
+        self.created: list[Platform] = []
+        self.chains = Chains(self.platforms)
+        self._roster: list[Platform] | None = None
+        self._held: list[Timer] = []
+        self.top = Host(self, None, (), settings.scripts, settings.origin)
+
+    def populate(self) -> None:
+        """Creates the platforms that exist at time 0, and books the creation of the others."""
+        by_time: dict[int, list[PlatformSettings]] = {}
+        for each in self.settings.platforms:
+            by_time.setdefault(to_ticks(each.creation_time), []).append(each)
+        self.top.bind()
+        for each in by_time.pop(0, []):
+            self.add(each)
+        for time, later in by_time.items():
+            self.scheduler.start(Timer(Creation(self, later)), time)
+
+    def start(self) -> None:
+        self.is_initializing = True
+        self.top.initialize()
+        self.initialize(self.created)
+        self.top.report(SIMULATION_STARTING, (), ())
+        self.release_held()
+
+    def finish(self) -> None:
+        self.scheduler.cause = NO_CAUSE
+        self.top.report(SIMULATION_COMPLETE, (), ())
+
+    def add(self, settings: PlatformSettings) -> Platform:
+        platform = Platform(self, settings, len(self.created) + 1)
+        self.created.append(platform)
+        self.platforms[platform.name] = platform
+        self._roster = None
+        self.chains.add(platform)
+        platform.bind()
+        return platform
+
+    def remove(self, platform: Platform) -> None:
+        del self.platforms[platform.name]
+        self._roster = None
+        self.chains.remove(platform)
+
+    def initialize(self, platforms: list[Platform]) -> None:
+        causes = []
+        for platform in platforms:
+            self.scheduler.cause = NO_CAUSE
+            if platform.is_valid:
+                platform.initialize()
+            causes.append(self.scheduler.cause)
+        for platform, cause in zip(platforms, causes, strict=True):
+            self.scheduler.cause = cause
+            platform.finish_initializing()
+        self.scheduler.cause = NO_CAUSE
+
+    def hold(self, task: Task) -> None:
+        """Keeps a delivery back until initialization is over."""
+        timer = Timer(task)
+        timer.cause = self.scheduler.cause
+        self._held.append(timer)
+
+    def release_held(self) -> None:
+        self.is_initializing = False
+        held, self._held = self._held, []
+        for timer in held:
+            self.scheduler.cause = timer.cause
+            timer.task.fire()
+
+    def roster(self) -> list[Platform]:
+        """The platforms that exist now, in index order."""
+        if self._roster is None:
+            self._roster = list(self.platforms.values())
+        return self._roster
+
+    def platform_at(self, index: int) -> Platform | None:
+        if 1 <= index <= len(self.created) and self.created[index - 1].is_valid:
+            return self.created[index - 1]
+        return None
+
+    def size_of(self, message: Message) -> float:
+        """A message's size in bits."""
+        if message.size != SIZE_UNSET:
+            return message.size
+        return self.settings.message_sizes.get(message.type, self.settings.default_message_size)
+
+    def restart_metrics(self) -> None:
+        for platform in self.platforms.values():
+            platform.restart_metrics()
+        self.user_metrics.restart_metrics()
+
+    def metrics(self) -> Metrics:
+        metrics = Metrics()
+        for platform in self.created:
+            platform.write_metrics(metrics)
+        self.user_metrics.write_metrics(metrics)
+        return metrics
+
+
+@final
+class Creation(Task):
+    """Brings in the platforms that share a later `creation_time`."""
+
+    def __init__(self, world: World, platforms: list[PlatformSettings]) -> None:
+        self._world = world
+        self._platforms = platforms
+
+    def fire(self) -> None:
+        world = self._world
+        world.is_initializing = True
+        world.initialize([world.add(each) for each in self._platforms])
+        world.release_held()

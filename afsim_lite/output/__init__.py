@@ -1,0 +1,1 @@
+"""What a run writes: the event log, the trace and the summary."""

@@ -1,0 +1,1 @@
+"""Checks scripts and compiles them to Python functions; declares the classes they see."""

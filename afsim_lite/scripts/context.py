@@ -1,0 +1,25 @@
+"""The object that holds one host's script variables, and whose methods are its scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from afsim_lite.models.host import Host, Script
+
+# Prefixes keep users' names apart from Python's and from the attributes below.
+VARIABLE = "v_"
+FUNCTION = "f_"
+
+
+class Context:
+    initial_values: ClassVar[dict[str, Callable[[], Any]]] = {}
+    # The scripts that `ExecuteAtTime` can call: those with no parameters.
+    schedulable: ClassVar[dict[str, Script]] = {}
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.clock = host.scheduler
+        self.outer: Any = None if host.outer is None else host.outer.context
+        for name, make in self.initial_values.items():
+            setattr(self, name, make())

@@ -1,0 +1,124 @@
+"""Which values fit where, and the code that converts them."""
+
+from __future__ import annotations
+
+import ast
+
+from afsim_lite.scripts.classes import derives_from, descendants
+from afsim_lite.scripts.types import (
+    BOOL,
+    DOUBLE,
+    INT,
+    NULL,
+    PRIMITIVES,
+    STRING,
+    UNKNOWN,
+    VOID,
+    Type,
+)
+from afsim_lite.scripts.unit import Located, Unit, Value
+from afsim_lite.syntax import script_tree as tree
+from afsim_lite.text.codes import Code
+
+_INITIAL_VALUES = {"int": 0, "double": 0.0, "bool": False, "string": ""}
+
+
+def conversion_cost(source: Type, target: Type) -> int | None:
+    """None if there is no implicit conversion. Among overloads, the cheapest wins."""
+    if source == target or UNKNOWN in (source, target):
+        return 0
+    if source.is_number and target.is_number:
+        return 1 if target == DOUBLE else 10
+    if target.is_object and (source == NULL or derives_from(source.name, target.name)):
+        return 1
+    return None
+
+
+def convert(unit: Unit, value: Value, target: Type, node: Located, what: str) -> ast.expr:
+    if conversion_cost(value.type, target) is None:
+        help = ""
+        if derives_from(target.name, value.type.name) and target.is_object:
+            help = f"cast it: `({target}){unit.written(node)}`"
+        elif target in PRIMITIVES and value.type in PRIMITIVES:
+            help = f"convert it with a cast: `({target})...`"
+        problem = f"{what} must be `{target}`, but `{unit.written(node)}` is `{value.type}`"
+        return unit.error(Code.SCRIPT_TYPE, problem, node, help).code
+    if value.type == INT and target == DOUBLE:
+        if isinstance(value.code, ast.Constant) and isinstance(value.code.value, int):
+            return unit.constant(float(value.code.value))
+        return unit.expression("X + 0.0", X=value.code)
+    if value.type == DOUBLE and target == INT:
+        return unit.expression("to_int(X)", X=value.code)
+    return value.code
+
+
+def value_as(unit: Unit, node: tree.Expression, target: Type, what: str) -> ast.expr:
+    return convert(unit, unit.value(node, target), target, node, what)
+
+
+def truth(unit: Unit, value: Value, node: Located) -> ast.expr:
+    """A condition: a bool, a number that is not zero, or a valid object."""
+    if value.type.is_number:
+        return unit.expression("X != 0", X=value.code)
+    if value.type.is_object:
+        return unit.expression("is_valid(X)", X=value.code)
+    if value.type not in (BOOL, UNKNOWN):
+        problem = f"a condition must be `bool`, but `{unit.written(node)}` is `{value.type}`"
+        unit.error(Code.SCRIPT_TYPE, problem, node)
+    return value.code
+
+
+def condition(unit: Unit, node: tree.Expression) -> ast.expr:
+    return truth(unit, unit.value(node), node)
+
+
+def text(unit: Unit, value: Value, node: Located) -> ast.expr:
+    """The value as it prints."""
+    if value.type in (STRING, UNKNOWN):
+        return value.code
+    if not _is_printable(value.type):
+        help = "print one of its members, such as `.Name()`" if value.type.is_object else ""
+        problem = f"`{unit.written(node)}` is `{value.type}`, which cannot be printed"
+        return unit.error(Code.SCRIPT_TYPE, problem, node, help).code
+    pattern = {INT: "f'{X}'", DOUBLE: "f'{X:.12g}'"}.get(value.type, "text_of(X)")
+    return unit.expression(pattern, X=unit.checked(value).code)
+
+
+def initial_value(unit: Unit, type: Type) -> ast.expr:
+    if type.is_collection:
+        return unit.expression("[]" if type.name == "Array" else "{}")
+    return unit.constant(_INITIAL_VALUES.get(type.name))
+
+
+def cast(unit: Unit, node: tree.Cast, _: Type) -> Value:
+    target = unit.type_named(node.type)
+    value = unit.value(node.operand, target)
+    source = value.type
+    if conversion_cost(source, target) is not None:
+        return Value(target, convert(unit, value, target, node, ""))
+    if target == STRING:
+        return Value(STRING, text(unit, value, node.operand))
+    if target == BOOL and (source.is_number or source.is_object):
+        return Value(BOOL, truth(unit, value, node.operand))
+    if target.is_number and source == BOOL:
+        return Value(
+            target, unit.expression("int(X)" if target == INT else "float(X)", X=value.code)
+        )
+    if target.is_number and source == STRING:
+        return Value(
+            target,
+            unit.expression("parse_number(X, K)", X=value.code, K=unit.constant(target.name)),
+        )
+    if target.is_object and derives_from(target.name, source.name):
+        fitting = unit.constant(descendants(target.name))
+        return Value(
+            target,
+            unit.expression(
+                "T if (T := X) and T.script_class in K else None", X=value.code, K=fitting
+            ),
+        )
+    return unit.error(Code.SCRIPT_TYPE, f"`{source}` cannot be cast to `{target}`", node)
+
+
+def _is_printable(type: Type) -> bool:
+    return type != VOID and not type.is_object and all(map(_is_printable, type.arguments))

@@ -1,0 +1,196 @@
+"""What compiled scripts call. They can reach nothing but what `exposed` has put in `NAMESPACE`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from itertools import repeat
+from typing import Any, NoReturn, TypeVar
+
+from afsim_lite.kernel.errors import RunError
+from afsim_lite.limits import Limits
+from afsim_lite.models.message import Message
+from afsim_lite.models.part import Part
+from afsim_lite.models.platform import Platform
+
+LEAST_INT = -(2**63)
+MOST_INT = 2**63 - 1
+
+NAMESPACE: dict[str, Any] = {"__builtins__": {}, "repeat": repeat}
+NAMESPACE |= {
+    each.__name__: each for each in (len, float, int, str, list, hasattr, next, enumerate)
+}
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def exposed(function: Function) -> Function:
+    NAMESPACE[function.__name__] = function
+    return function
+
+
+def global_name(thing: object) -> str:
+    """The name under which compiled scripts find something that has none of its own."""
+    name = f"g{id(thing)}"
+    NAMESPACE[name] = thing
+    return name
+
+
+@exposed
+def fail(problem: str, help: str = "") -> NoReturn:
+    raise RunError(problem, help=help)
+
+
+@exposed
+def overflow() -> NoReturn:
+    fail("integer overflow: the result does not fit in 64 bits", "use `double` for larger numbers")
+
+
+@exposed
+def not_finite() -> NoReturn:
+    fail("the result is not a finite number")
+
+
+def finite(value: float) -> float:
+    return value if math.isfinite(value) else not_finite()
+
+
+def not_negative(value: float, what: str) -> float:
+    return value if value >= 0 else fail(f"{what} cannot be negative, but is {value:.12g}")
+
+
+@exposed
+def invalid(thing: Platform | None, use: str) -> NoReturn:
+    state = "null" if thing is None else f"the deleted platform `{thing.name}`"
+    fail(f"{use} {state}", "test it with IsValid() first")
+
+
+@exposed
+def is_valid(thing: Any) -> bool:
+    if isinstance(thing, Platform):
+        return thing.is_valid
+    return thing is not None and (not hasattr(thing, "platform") or bool(thing.platform.is_valid))
+
+
+@exposed
+def to_int(value: float) -> int:
+    whole = int(finite(value))
+    return whole if LEAST_INT <= whole <= MOST_INT else overflow()
+
+
+@exposed
+def parse_number(text: str, type: str) -> int | float:
+    try:
+        if "_" in text or not text.isascii():
+            raise ValueError(text)
+        value = finite(float(text))
+    except ValueError:
+        fail(f'cannot convert "{text}" to {type}')
+    if type == "double":
+        return value
+    whole = int(text) if text.strip().lstrip("+-").isdigit() and len(text) < 100 else int(value)
+    return whole if LEAST_INT <= whole <= MOST_INT else overflow()
+
+
+@exposed
+def quotient(dividend: int, divisor: int) -> int:
+    """Truncates toward zero, as C does."""
+    size = abs(dividend) // abs(divisor)
+    result = size if (dividend < 0) == (divisor < 0) else -size
+    return result if result <= MOST_INT else overflow()
+
+
+@exposed
+def remainder(dividend: Any, divisor: Any) -> Any:
+    """Takes the dividend's sign, as C does."""
+    size = abs(dividend) % abs(divisor)
+    return 0 - size if dividend < 0 else size
+
+
+@exposed
+def text_of(value: Any) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    if isinstance(value, list):
+        return "{" + ", ".join(map(text_of, value)) + "}"
+    if isinstance(value, dict):  # a set is a map whose values are all None
+        entries = (
+            text_of(key) + ("" if value[key] is None else f": {text_of(value[key])}")
+            for key in in_order(value)
+        )
+        return "{" + ", ".join(entries) + "}"
+    return str(value)
+
+
+@exposed
+def too_large(limits: Limits) -> NoReturn:
+    fail("a string or collection has grown too large", limits.advice("collection_size"))
+
+
+@exposed
+def joined(limits: Limits, *pieces: str) -> str:
+    return "".join(pieces) if sum(map(len, pieces)) <= limits.collection_size else too_large(limits)
+
+
+@exposed
+def store(context: object, name: str, value: Any) -> Any:
+    setattr(context, name, value)
+    return value
+
+
+@exposed
+def out_of_range(items: Any, index: int) -> NoReturn:
+    fail(f"index {index} is out of range: the size is {len(items)}")
+
+
+@exposed
+def set_item(items: list[Any], index: int, value: Any) -> Any:
+    if not 0 <= index < len(items):
+        out_of_range(items, index)
+    items[index] = value
+    return value
+
+
+@exposed
+def missing_key(key: Any) -> NoReturn:
+    name = text_of(key) if isinstance(key, str | int | float) else getattr(key, "name", "")
+    fail(f"the map has no key `{name}`", "test it with Exists(key) first")
+
+
+@exposed
+def set_entry(entries: dict[Any, Any], key: Any, value: Any, limits: Limits) -> Any:
+    if len(entries) >= limits.collection_size and key not in entries:
+        too_large(limits)
+    entries[key] = value
+    return value
+
+
+@exposed
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """Ascending; objects in the order of their creation, or else as they were inserted."""
+    found = list(items)
+    if found and isinstance(found[0], str | int | float):
+        return sorted(found)
+    return sorted(found, key=_age)
+
+
+@exposed
+def entries_in_order(entries: dict[Any, Any]) -> list[tuple[Any, Any]]:
+    return [(key, entries[key]) for key in in_order(entries)]
+
+
+@exposed
+def values_in_order(entries: dict[Any, Any]) -> list[Any]:
+    return [entries[key] for key in in_order(entries)]
+
+
+def _age(thing: object) -> tuple[float, ...]:
+    if isinstance(thing, Platform):
+        return (thing.index,)
+    if isinstance(thing, Part):
+        return thing.platform.index, thing.platform.parts.index(thing)
+    if isinstance(thing, Message):
+        return (thing.serial or math.inf,)
+    return _age(thing.processor) if hasattr(thing, "processor") else ()

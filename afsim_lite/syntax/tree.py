@@ -1,0 +1,89 @@
+"""The syntax tree of a scenario file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from afsim_lite.text.diagnostics import Diagnostic
+from afsim_lite.text.sources import Passage, Span
+from afsim_lite.text.words import Word
+
+if TYPE_CHECKING:
+    from afsim_lite.syntax.script_tree import Signature, Statement
+    from afsim_lite.syntax.vocabulary import Command
+
+
+class Use:
+    """A command as a file gives it: from its `word` to its `last` one, with the value read."""
+
+    __slots__ = ("command", "last", "value", "word")
+
+    def __init__(self, command: Command, word: Word, last: Word, value: Any) -> None:
+        self.command = command
+        self.word = word
+        self.last = last
+        self.value = value
+
+    @property
+    def span(self) -> Span:
+        return self.word.through(self.last)
+
+
+class Stray:
+    """Words that could not be read. Whether that matters depends on the type of their block."""
+
+    __slots__ = ("problem",)
+
+    def __init__(self, problem: Diagnostic) -> None:
+        self.problem = problem
+
+
+class ScriptText:
+    """A parsed script. The offsets in its nodes are offsets into `passage`."""
+
+    __slots__ = ("body", "passage", "problems", "signature")
+
+    def __init__(
+        self,
+        passage: Passage,
+        signature: Signature | None,
+        body: tuple[Statement, ...],
+        problems: list[Diagnostic],
+    ) -> None:
+        self.passage = passage
+        self.signature = signature
+        self.body = body
+        self.problems = problems
+
+
+class Block:
+    """`rule` is the grammar's name for the block, and `keyword` the word that opens it.
+
+    `name` and `type` are None where the block has none, or where a mistake lost them.
+    """
+
+    __slots__ = ("closer", "items", "keyword", "name", "opener", "rule", "script", "type", "verb")
+
+    def __init__(self, rule: str, opener: Word) -> None:
+        self.rule = rule
+        self.opener = opener
+        self.closer = opener
+        self.verb = ""
+        self.keyword = ""
+        self.name: Word | None = None
+        self.type: Word | None = None
+        self.script: ScriptText | None = None
+        self.items: list[Item] = []
+
+    def blocks(self) -> Iterator[Block]:
+        return (item for item in self.items if isinstance(item, Block))
+
+    def uses(self) -> Iterator[Use]:
+        return (item for item in self.items if isinstance(item, Use))
+
+    def has_strays(self) -> bool:
+        return any(isinstance(item, Stray) for item in self.items)
+
+
+Item = Use | Stray | Block

@@ -1,0 +1,68 @@
+"""`$define` variables and their substitution."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+
+from afsim_lite.text.codes import Code
+from afsim_lite.text.diagnostics import Mistake, Problems
+from afsim_lite.text.sources import Excerpt, Passage, Span
+from afsim_lite.text.spelling import nearest, suggestion
+
+# A default may hold another variable, one level deep.
+USE = r"\$<(?:\$<[^$\n]*?>\$|[^$\n]|\$(?!<))*?>\$"
+_USE_OR_OPENING = re.compile(rf"{USE}|\$<")
+
+
+class Defines:
+    """`given` are the command line's values, which win. `spend` counts the text that is added."""
+
+    def __init__(self, given: Mapping[str, str], spend: Callable[[int, Span], None]) -> None:
+        self.given = given
+        self.used: set[str] = set()
+        self._defined: dict[str, str] = {}
+        self._spend = spend
+
+    def define(self, name: str, value: str) -> None:
+        self._defined[name] = value
+
+    def substitute(
+        self, passage: Passage, ranges: list[tuple[int, int]]
+    ) -> list[tuple[int, int, str]]:
+        """The replacements for each use that lies in one of the ranges."""
+        return [
+            (*use.span(), self._value_of(use[0], passage.span(*use.span())))
+            for start, end in ranges
+            for use in _USE_OR_OPENING.finditer(passage.text, start, end)
+        ]
+
+    def expand(self, passage: Passage, start: int, end: int) -> Excerpt:
+        return Excerpt(passage, start, end, self.substitute(passage, [(start, end)]))
+
+    def report_unused(self, problems: Problems) -> None:
+        for name in self.given:
+            if name not in self.used:
+                help = suggestion(name, sorted(self.used), "variables in use")
+                problems.report(
+                    Code.UNUSED_DEFINE, f"-D {name}: nothing uses `$<{name}>$`", None, help
+                )
+
+    def _value_of(self, use: str, at: Span) -> str:
+        if use == "$<":
+            raise Mistake(
+                Code.UNCLOSED_TEXT, "`$<` has no `>$` on its line", at, "write `$<NAME>$`"
+            )
+        name, colon, default = use[2:-2].partition(":")
+        name = name.strip()
+        self.used.add(name)
+        value = self.given.get(name, self._defined.get(name))
+        if value is None and colon:
+            value = _USE_OR_OPENING.sub(lambda inner: self._value_of(inner[0], at), default)
+        if value is None:
+            match = nearest(name, [*self.given, *self._defined])
+            help = f"add `$define {name} VALUE` above, or pass `-D {name}=VALUE`"
+            help = f"did you mean `{match}`?" if match else help
+            raise Mistake(Code.UNDEFINED_VARIABLE, f"`{name}` is not defined", at, help)
+        self._spend(len(value), at)
+        return value

@@ -1,0 +1,162 @@
+"""Finds, reads and decodes input files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+
+from afsim_lite.limits import Limits
+from afsim_lite.text.codes import Code
+from afsim_lite.text.diagnostics import Mistake, Problems, Refusal
+from afsim_lite.text.sources import File, Source, Span
+from afsim_lite.text.spelling import nearest, suggestion
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gbk", "cp1252"]
+GUESSED_ENCODINGS = {"gbk": "GBK", "cp1252": "Windows-1252"}
+# What reading even an empty file counts as, so that includes that multiply are refused quickly.
+LEAST_FILE_COST = 1_000
+
+_PATH_VARIABLE = re.compile(r"\$\(([^)]*)\)|\$\{([^}]*)\}")
+_COMMENT_OR_NON_ASCII = re.compile(r'"[ -!#-~]*"|(?:#|//).*|/\*(?s:.*?)\*/|([^\x00-\x7f\xa0]+)')
+
+
+class Files:
+    """`overlay` holds texts by real path, which are used in place of what is on disk."""
+
+    def __init__(
+        self, problems: Problems, limits: Limits, encoding: str | None, overlay: Mapping[str, str]
+    ) -> None:
+        self.read: dict[str, File] = {}
+        self._problems = problems
+        self._limits = limits
+        self._encoding = encoding
+        self._overlay = overlay
+        self._size = 0
+        self._folders: list[str] = []
+        self._path_variables: dict[str, str] = {}
+
+    def open(self, name: str, included_at: Span | None = None) -> Source:
+        path = os.path.realpath(name)
+        is_new = path not in self.read
+        if is_new:
+            self.read[path] = self._load(name, path, included_at)
+        source = Source(self.read[path], included_at)
+        self.spend(max(len(source.text), LEAST_FILE_COST), included_at)
+        if is_new and self._encoding is None:
+            self._warn_of_guess(source)
+        return source
+
+    def include(self, written: str, at: Span, once: bool) -> Source | None:
+        name = self._find(self.expand_path(written, at), at)
+        path = os.path.realpath(name)
+        if once and path in self.read:
+            return None
+        chain = [span.source.file for span in [at, *at.source.include_chain()]][::-1]
+        if any(file.path == path for file in chain):
+            names = " -> ".join([*(file.name for file in chain), name])
+            help = "remove one of these includes, or use `include_once`"
+            raise Mistake(Code.INCLUDE_CYCLE, f"include cycle: {names}", at, help)
+        if len(chain) > self._limits.include_depth:
+            advice = self._limits.advice("include_depth")
+            raise Refusal(Code.LIMIT_EXCEEDED, "includes are nested too deep", at, advice)
+        return self.open(name, at)
+
+    def add_folder(self, written: str, at: Span) -> None:
+        beside = os.path.dirname(at.source.file.name)
+        self._folders.append(os.path.join(beside, self.expand_path(written, at)))
+
+    def define_path_variable(self, name: str, written: str, at: Span) -> None:
+        self._path_variables[name] = self.expand_path(written, at)
+
+    def expand_path(self, written: str, at: Span) -> str:
+        def value(match: re.Match[str]) -> str:
+            name = match[1] or match[2] or ""
+            if name not in self._path_variables:
+                help = suggestion(name, self._path_variables, "path variables")
+                help += "; define one with `define_path_variable NAME VALUE`"
+                raise Mistake(
+                    Code.UNDEFINED_VARIABLE, f"undefined path variable `{name}`", at, help
+                )
+            self.spend(len(self._path_variables[name]), at)
+            return self._path_variables[name]
+
+        if "\0" in written:
+            raise Mistake(Code.INVALID_VALUE, "a path cannot hold a NUL character", at)
+        return _PATH_VARIABLE.sub(value, written).replace("\\", "/")
+
+    def spend(self, size: int, at: Span | None) -> None:
+        """Counts text towards the limit on the whole input."""
+        self._size += size
+        if self._size > self._limits.input_size:
+            raise self._too_large(at)
+
+    def _too_large(self, at: Span | None) -> Refusal:
+        problem = "the input is too large, counting includes and substitutions"
+        return Refusal(Code.LIMIT_EXCEEDED, problem, at, self._limits.advice("input_size"))
+
+    def _find(self, wanted: str, at: Span) -> str:
+        folders = [os.path.dirname(at.source.file.name), *reversed(self._folders), ""]
+        tried = list(dict.fromkeys(os.path.join(folder, wanted) for folder in folders))
+        for name in tried:
+            if os.path.isfile(name) or os.path.realpath(name) in self._overlay:
+                tidy = os.path.normpath(name)
+                return tidy if os.path.realpath(tidy) == os.path.realpath(name) else name
+        help = _similar_file(tried[0]) or "looked for " + ", ".join(tried)
+        raise Mistake(Code.UNREADABLE_FILE, f"cannot find the file `{wanted}`", at, help)
+
+    def _load(self, name: str, path: str, at: Span | None) -> File:
+        if path in self._overlay:
+            text, encoding = self._overlay[path], "utf_8"
+        else:
+            text, encoding = self._decode(self._bytes_of(name, at), name, at)
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return File(name, path, text, encoding)
+
+    def _bytes_of(self, name: str, at: Span | None) -> bytes:
+        room = self._limits.input_size - self._size
+        try:
+            with open(name, "rb") as stream:
+                size = os.fstat(stream.fileno()).st_size
+                if size > room:
+                    raise self._too_large(at)
+                return stream.read(size or room + 1)  # a pipe reports no size
+        except OSError as error:
+            problem = f"cannot read `{name}`: {error.strerror}"
+            raise Mistake(Code.UNREADABLE_FILE, problem, at, _similar_file(name)) from None
+
+    def _decode(self, data: bytes, name: str, at: Span | None) -> tuple[str, str]:
+        from charset_normalizer import from_bytes
+
+        encodings = [self._encoding] if self._encoding else ENCODINGS
+        best = from_bytes(
+            data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False
+        ).best()
+        if best is None or "\0" in str(best):
+            expected = self._encoding or "UTF-8, UTF-16, GBK or Windows-1252"
+            help = "save it as plain text in UTF-8, or name its encoding with --encoding"
+            raise Mistake(Code.UNREADABLE_FILE, f"`{name}` is not text in {expected}", at, help)
+        return str(best), best.encoding
+
+    def _warn_of_guess(self, source: Source) -> None:
+        guess = GUESSED_ENCODINGS.get(source.file.encoding)
+        if guess is None:
+            return
+        for match in _COMMENT_OR_NON_ASCII.finditer(source.text):
+            if match[1]:
+                self._problems.report(
+                    Code.ASSUMED_ENCODING,
+                    f"this file is not UTF-8, and was read as {guess}",
+                    source.span(*match.span()),
+                    "if this text looks wrong, name the encoding with --encoding",
+                )
+                return
+
+
+def _similar_file(name: str) -> str:
+    folder, wanted = os.path.split(name)
+    try:
+        match = nearest(wanted, sorted(os.listdir(folder or ".")))
+    except OSError:
+        return ""
+    return f"did you mean `{os.path.join(folder, match)}`?" if match and match != wanted else ""
