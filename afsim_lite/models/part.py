@@ -37,7 +37,7 @@ class Part(Host):
     def __init__(self, platform: Platform, settings: PartSettings) -> None:
         path = (platform.name, settings.name)
         super().__init__(platform.world, platform, path, settings.scripts, settings.origin)
-        self.platform = platform
+        self.platform: Platform = platform
         self.settings = settings
         self.name = settings.name
         self.script_class = settings.script_class

@@ -11,6 +11,7 @@ from afsim_lite.models.stock import Flow, Stock
 
 if TYPE_CHECKING:
     from afsim_lite.models.exchange.processor import ExchangeProcessor
+    from afsim_lite.models.platform import Platform
 
 # A rate, with zero for no limit; or the time that one unit takes, drawn for each exchange.
 Pace = float | Distribution
@@ -29,7 +30,7 @@ class ContainerSettings(NamedTuple):
 class Container:
     def __init__(self, processor: ExchangeProcessor, settings: ContainerSettings) -> None:
         self.processor = processor
-        self.platform = processor.platform
+        self.platform: Platform = processor.platform
         self.settings = settings
         self.name = settings.name
         self.stock = Stock(processor.scheduler, settings.initial_quantity, settings.capacity)
