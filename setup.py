@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from setuptools import Distribution, Extension, find_packages, setup
+from setuptools import Distribution, Extension, find_namespace_packages, setup
 
 COMPILED = ["kernel/*.py", "models/**/*.py", "output/log.py", "output/trace_lines.py"]
 # These stay at the top of the repository and ship inside the package.
@@ -54,8 +54,9 @@ def extensions() -> list[Extension]:
 
 modules = extensions()
 setup(
-    packages=[*find_packages(include=["afsim_lite*"]), *DATA],
+    packages=[*find_namespace_packages(include=["afsim_lite*"], exclude=["*.__pycache__"]), *DATA],
     package_dir=DATA,
-    package_data={"": ["py.typed", "*.lark", "*.txt", "assets/*"]},
+    package_data={"": ["*"]},
+    exclude_package_data={"": ["*.pyc", "*.so"]},
     ext_modules=modules,
 )

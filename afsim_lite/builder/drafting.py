@@ -24,11 +24,13 @@ class Drafting:
         self.triage = triage
         self.problems = triage.problems
         self.rules: dict[str, Callable[[Draft, Block], None]] = {
-            **dict.fromkeys(("hook", "fuel_hook", "on_message", "bare_script"), self._replace),
-            **dict.fromkeys(("container", "transactor"), self._name_or_edit),
+            **dict.fromkeys(
+                ("hook", "platform_hook", "fuel_hook", "on_message", "bare_script"), self._replace
+            ),
+            **dict.fromkeys(("container", "transactor", "mode"), self._name_or_edit),
             "function": self._define_function,
             "default_process": self.apply,
-            **dict.fromkeys(("default_routing", "message_table"), self._merge),
+            **dict.fromkeys(("default_routing", "message_table", "event_output"), self._merge),
         }
         self.actions: dict[str, Callable[[Draft, Use], None]] = {}
 

@@ -3,6 +3,7 @@
 from functools import cache
 
 from afsim_lite.builder import parts
+from afsim_lite.builder.file_outputs import OUTPUT_COMMANDS
 from afsim_lite.builder.observers import OBSERVER_COMMANDS
 from afsim_lite.builder.part_types import EVERY_PART, PART_TYPES
 from afsim_lite.builder.parts import exchange_commands
@@ -24,6 +25,9 @@ _BLOCKS = {
     "PROCESS": parts.message_processor.PROCESS_COMMANDS,
     "SELECT": parts.message_processor.SELECT_COMMANDS,
     "ROUTING": parts.message_processor.ROUTING_COMMANDS,
+    "ROUTE": parts.movers.ROUTE_COMMANDS,
+    "MODE": parts.sensors.MODE_COMMANDS,
+    "OUTPUT": OUTPUT_COMMANDS,
     "CONTAINER": exchange_commands.CONTAINER_COMMANDS,
     "TRANSACTOR": exchange_commands.TRANSACTOR_COMMANDS,
     "TENDER": exchange_commands.TENDER_COMMANDS,

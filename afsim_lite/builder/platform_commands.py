@@ -31,6 +31,7 @@ def _read_deletion(arguments: Arguments) -> tuple[str, Word | None]:
 
 
 ALTITUDE = Kind("LENGTH [msl|agl]", _read_altitude, ("msl", "agl"))
+USE_ROUTE = Command("use_route", values.name("ROUTE"), "Follows a route defined at the top level.")
 
 PLATFORM_COMMANDS = [
     Command("side", values.NAME, "The side that it belongs to.", ""),
@@ -63,6 +64,7 @@ PLATFORM_COMMANDS = [
         key="command_chain",
         repeatable=True,
     ),
+    USE_ROUTE,
     UPDATE_INTERVAL,
     Command("delete", Kind("KIND [NAME]", _read_deletion, tuple(PART_TYPES)), "Removes a part."),
     *no_effect("icon marking", values.NAME),

@@ -6,6 +6,7 @@ from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.inheritance import Inheritance
 from afsim_lite.builder.links import LinkResolver
+from afsim_lite.builder.routes import Routes
 from afsim_lite.builder.scripting import scope_of, scripts_of
 from afsim_lite.builder.site import Site
 from afsim_lite.limits import Limits
@@ -85,10 +86,16 @@ class Freezer:
     """Platforms with the same parts and scripts share their settings, and are checked once."""
 
     def __init__(
-        self, platforms: dict[str, Draft], top: Scope, compiler: ScriptCompiler, drafting: Drafting
+        self,
+        platforms: dict[str, Draft],
+        top: Scope,
+        compiler: ScriptCompiler,
+        drafting: Drafting,
+        routes: Routes,
     ) -> None:
         self._platforms = platforms
         self._top = top
+        self._routes = routes
         self._compiler = compiler
         self._drafting = drafting
         self._problems = drafting.problems
@@ -105,7 +112,7 @@ class Freezer:
     def platform(self, name: str, draft: Draft) -> PlatformSettings:
         # Besides its children, a platform's parts and scripts depend only on these two settings.
         key = (
-            *draft.children.values(),
+            *(child for child in draft.children.values() if child.definition.rule != "route"),
             draft.value("update_interval"),
             draft.value("fuel_mass"),
             draft.is_incomplete,
@@ -123,6 +130,7 @@ class Freezer:
             type=draft.type_name,
             categories=draft.names("category"),
             commanders=self._commanders(name, draft),
+            route=self._routes.route_of(draft, site.scope),
             parts=settings,
             scripts=scripts,
             origin=draft.origin,

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.file_outputs import FileOutput, file_outputs_of
 from afsim_lite.builder.inheritance import Inheritance
 from afsim_lite.builder.language import commands_in
 from afsim_lite.builder.observers import observers_of
 from afsim_lite.builder.platforms import Freezer, draft_platforms
+from afsim_lite.builder.routes import Routes
 from afsim_lite.builder.scripting import check_unused_scripts, scope_of, scripts_of
 from afsim_lite.builder.top_level import message_sizes, run_numbers
 from afsim_lite.builder.unsimulated import Triage
@@ -30,6 +32,7 @@ class Scenario(NamedTuple):
     run_numbers: range
     world: WorldSettings
     observers: tuple[Observer, ...]
+    file_outputs: tuple[FileOutput, ...]
     files: tuple[File, ...] = ()
     defines: tuple[tuple[str, str], ...] = ()
     left_out: tuple[str, ...] = ()
@@ -47,6 +50,7 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
     """The scenario is fit to run only if no error was reported on the way."""
     drafting = Drafting(triage)
     inheritance = Inheritance(drafting)
+    routes = Routes(drafting)
     platform_blocks: list[Block] = []
     drafting.rules |= dict.fromkeys(
         ("platform_type", "part_type"), lambda _, block: inheritance.declare(block)
@@ -61,10 +65,13 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
 
     compiler = ScriptCompiler(triage.problems, limits)
     scope = scope_of(top, None, compiler)
-    freezer = Freezer(platforms, scope, compiler, drafting)
+    freezer = Freezer(platforms, scope, compiler, drafting, routes)
     site = freezer.site(top, scope)
     settings = tuple(freezer.platform(name, draft) for name, draft in platforms.items())
-    world = WorldSettings(settings, scripts_of(top, site), *message_sizes(top), limits, "")
+    world = WorldSettings(
+        settings, routes.named(), scripts_of(top, site), *message_sizes(top), limits
+    )
+    routes.check_named_scripts(top, platforms)
     scenario = Scenario(
         name=top.value("simulation_name"),
         end_time=top.value("end_time"),
@@ -72,6 +79,7 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
         run_numbers=run_numbers(top, triage.problems),
         world=world,
         observers=observers_of(top, site, triage),
+        file_outputs=file_outputs_of(top, triage),
     )
     for draft in dict.fromkeys([*platforms.values(), *inheritance.types.values()]):
         check_unused_scripts(draft, scope, compiler)

@@ -57,7 +57,7 @@ def scripts_of(draft: Draft, site: Site) -> Scripts:
         ),
         hooks={
             block.keyword: site.script(block, Role(block.keyword))
-            for block in _blocks(draft, "hook", "fuel_hook")
+            for block in _blocks(draft, "hook", "platform_hook", "fuel_hook")
         },
         executes=tuple(each for each in executes if each is not None),
         update_interval=draft.value("update_interval") if has_updates else 0.0,

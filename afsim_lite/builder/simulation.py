@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from afsim_lite.models.events import EVENTS
 from afsim_lite.models.loops import LONGEST_CHAIN
 from afsim_lite.models.world import World
 from afsim_lite.scripts.faults import FAULTS, ScriptFrame, as_run_error, call_chain, script_origin
+from afsim_lite.scripts.file_access import FileAccess
 from afsim_lite.scripts.observers import attach
 
 # Compiled code does not see Ctrl-C, so events are fired in batches of about this many seconds.
@@ -48,7 +50,10 @@ class RunFailure(Exception):
 
 
 class Simulation:
-    """`write` takes what scripts print. Metrics restart at `warmup`. Times are in seconds."""
+    """`write` takes what scripts print. Metrics restart at `warmup`. Times are in seconds.
+
+    Without an `output_dir`, what scripts write to files is dropped.
+    """
 
     def __init__(
         self,
@@ -59,18 +64,30 @@ class Simulation:
         end_time: float | None = None,
         warmup: float = 0.0,
         write: Callable[[str], object] = len,
+        output_dir: str | None = None,
     ) -> None:
         self.scenario = scenario
         self.seed = scenario.seed if seed is None else seed
         self.run_number = scenario.run_numbers[0] if run_number is None else run_number
         self.end_time = scenario.end_time if end_time is None else end_time
         self.warmup = warmup
+        if not (0 <= self.end_time < math.inf and 0 <= warmup < math.inf):
+            raise ValueError("the end time and the warm-up must be finite, and not negative")
+        if warmup > 0 and warmup >= self.end_time:
+            raise ValueError(
+                f"the warm-up leaves nothing to measure: the run ends at {self.end_time:.12g} s"
+            )
         seeds = Seeds(self.seed, self.run_number)
-        self.world = World(scenario.world, seeds, to_ticks(self.end_time), write, script_origin)
+        inputs = [file.path for file in scenario.files]
+        self.files = FileAccess(output_dir, inputs, self.run_number)
+        self.world = World(
+            scenario.world, seeds, to_ticks(self.end_time), write, script_origin, self.files
+        )
         self._warmup_end = to_ticks(warmup)
         self._has_started = False
         self._is_over = False
         self._batch = 16
+        self._final_metrics: Metrics | None = None
 
     @property
     def now(self) -> float:
@@ -86,6 +103,7 @@ class Simulation:
             with self._running():
                 self.world.finish()
             self._is_over = True
+            self.files.close_all()
 
     def run_until(self, seconds: float, between_batches: Callable[[], object] = bool) -> None:
         """Fires the events up to and including that time, but none after the end time."""
@@ -101,8 +119,13 @@ class Simulation:
             self._advance(until, between_batches)
 
     def metrics(self) -> Metrics:
-        with no_collection():
-            return self.world.metrics()
+        metrics = self._final_metrics
+        if metrics is None:
+            with no_collection():
+                metrics = self.world.metrics()
+        if self._is_over:
+            self._final_metrics = metrics
+        return metrics
 
     def _start(self) -> None:
         self._has_started = True
@@ -129,6 +152,7 @@ class Simulation:
                 yield
         except FAULTS as fault:
             self._is_over = True
+            self.files.close_all()
             error, calls = as_run_error(fault), call_chain(fault)
             origin = error.origin or (calls[0].origin if calls else "")
             platform = error.platform or next(

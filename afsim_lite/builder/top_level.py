@@ -32,6 +32,11 @@ TOP_COMMANDS = [
     ),
     Command("number_of_runs", values.integer(1), "The same, as a count.", key="final_run_number"),
     Command("simulation_name", values.NAME, "A title for the summary and the trace.", ""),
+    Command(
+        "log_file",
+        values.PATH._replace(usage="PATH|stdout"),
+        "Also writes what scripts print to this file.",
+    ),
     *no_effect("start_date", Kind("MONTH DAY YEAR", _read_date)),
     *no_effect("start_time", values.TIME),
     *no_effect("event_pipe antenna_pattern"),

@@ -6,7 +6,6 @@ import codecs
 import functools
 import re
 from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
 from typing import Any
 
 import click
@@ -15,7 +14,7 @@ from afsim_lite.builder.loading import Options, check
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.limits import Limits
-from afsim_lite.models.events import EVENTS
+from afsim_lite.models.events import events_matching
 from afsim_lite.syntax import units
 from afsim_lite.text.codes import NOTE, Code
 from afsim_lite.text.render import as_text, tally
@@ -50,16 +49,10 @@ def named_values(_: object, __: object, given: Sequence[str]) -> dict[str, str]:
 
 
 def event_kinds(_: object, __: object, globs: Sequence[str]) -> list[EventKind]:
-    """The events that match any glob; commas join globs, and none means all."""
-    patterns = [pattern.strip().upper() for each in globs for pattern in each.split(",")] or ["*"]
-    for pattern in patterns:
-        if not any(fnmatchcase(name, pattern) for name in EVENTS):
-            raise click.BadParameter(
-                f"no event matches {pattern!r}; {suggestion(pattern, EVENTS, 'events')}"
-            )
-    return [
-        kind for name, kind in EVENTS.items() if any(fnmatchcase(name, each) for each in patterns)
-    ]
+    try:
+        return events_matching(globs or ["*"])
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _limits(_: object, __: object, given: Sequence[str]) -> Limits:

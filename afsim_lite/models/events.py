@@ -1,10 +1,24 @@
 """Every event that a run can raise."""
 
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import Final
 
 from afsim_lite.kernel.events import EventKind
+from afsim_lite.text.spelling import suggestion
 
 EVENTS: Final[dict[str, EventKind]] = {}
+
+
+def events_matching(globs: Iterable[str]) -> list[EventKind]:
+    """Commas join globs, and case is ignored. One that matches nothing is a `ValueError`."""
+    patterns = [pattern.strip().upper() for each in globs for pattern in each.split(",")]
+    for pattern in patterns:
+        if not any(fnmatchcase(name, pattern) for name in EVENTS):
+            raise ValueError(
+                f"no event matches {pattern!r}; {suggestion(pattern, EVENTS, 'events')}"
+            )
+    return [kind for kind in EVENTS.values() if any(fnmatchcase(kind.name, p) for p in patterns)]
 
 
 def _event(name: str, fields: str, parameters: str | None, description: str) -> EventKind:

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import math
-from typing import Final, final
+from typing import Any, Final, final
 
 EQUATORIAL_RADIUS: Final = 6378137.0
 FLATTENING: Final = 1.0 / 298.257223563
 ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
+
+
+def ellipsoid() -> Any:
+    """geographiclib's WGS-84, imported only once something needs a geodesic."""
+    from geographiclib.geodesic import Geodesic
+
+    return Geodesic.WGS84
 
 
 @final
@@ -27,13 +34,12 @@ class Point:
 
     def slant_range_to(self, other: Point) -> float:
         """Rounded to a micrometre, so that round-off decides no tie and no limit."""
+        return float(math.floor(self.chord_to(other) * 1e6 + 0.5)) / 1e6
+
+    def chord_to(self, other: Point) -> float:
         dx, dy, dz = self.x - other.x, self.y - other.y, self.z - other.z
-        return math.floor(math.sqrt(dx * dx + dy * dy + dz * dz) * 1e6 + 0.5) / 1e6
+        return math.sqrt(dx * dx + dy * dy + dz * dz)
 
     def ground_range_to(self, other: Point) -> float:
-        from geographiclib.geodesic import Geodesic
-
-        path = Geodesic.WGS84.Inverse(
-            self.latitude, self.longitude, other.latitude, other.longitude, Geodesic.DISTANCE
-        )
+        path = ellipsoid().Inverse(self.latitude, self.longitude, other.latitude, other.longitude)
         return float(path["s12"])

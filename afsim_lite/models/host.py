@@ -12,6 +12,7 @@ from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.streams import Distribution, Sampler, Stream, constant
+from afsim_lite.text.spelling import suggestion
 
 if TYPE_CHECKING:
     from afsim_lite.models.world import World
@@ -134,6 +135,18 @@ class Host:
         if seconds < 0.0 or (time < now and seconds < to_seconds(now)):
             raise RunError(f"cannot schedule in the past, at {seconds:.12g} s")
         ScriptCall(self, owner, script, self.world.script_origin()).start_at(max(time, now))
+
+    def find_script(self, name: str, origin: str = "") -> tuple[Host, Script]:
+        """A script with no parameters, of this host or one around it; and whose it is."""
+        names: list[str] = []
+        owner: Host | None = self
+        while owner is not None:
+            if name in owner.context.schedulable:
+                return owner, owner.context.schedulable[name]
+            names += owner.context.schedulable
+            owner = owner.outer
+        problem = f"`{self.label()}` has no script `{name}` without parameters"
+        raise RunError(problem, origin, self.path[0], suggestion(name, names, "scripts"))
 
     def repeat(self, periodic: Periodic) -> None:
         self._periodic.append(periodic)

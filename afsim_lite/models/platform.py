@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple, final
+from typing import TYPE_CHECKING, Final, NamedTuple, final
 
+from afsim_lite.kernel.scheduler import Timer
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.comm import Comm
-from afsim_lite.models.events import PLATFORM_ADDED, PLATFORM_DELETED
+from afsim_lite.models.events import COURSE_CHANGED, PLATFORM_ADDED, PLATFORM_DELETED
 from afsim_lite.models.fuel import Fuel
 from afsim_lite.models.geodesy import Point
 from afsim_lite.models.host import Host, Scripts
+from afsim_lite.models.motion.course import Course
+from afsim_lite.models.motion.mover import Mover, lead_followers
+from afsim_lite.models.motion.route import Route
+from afsim_lite.models.neighbours import Neighbours
 from afsim_lite.models.part import Part, PartSettings
 from afsim_lite.models.processor import Processor
+from afsim_lite.models.sensor import Sensor
 from afsim_lite.models.stock import Stock
 
 if TYPE_CHECKING:
     from afsim_lite.models.world import World
+
+# Metres between where a course left a platform and where the next one starts it.
+JUMP: Final = 0.02
+# So that a slightly steeper climb does not count as a new top speed.
+PACE_HEADROOM: Final = 1.02
 
 
 class PlatformSettings(NamedTuple):
@@ -32,6 +43,7 @@ class PlatformSettings(NamedTuple):
     payload_mass: float
     creation_time: float
     commanders: tuple[tuple[str, str], ...]
+    route: Route
     parts: tuple[PartSettings, ...]
     scripts: Scripts
     origin: str
@@ -52,11 +64,21 @@ class Platform(Host):
         self.is_fuel_claimed = False
         self.is_payload_claimed = False
         self.fuel_part: Fuel | None = None
-        self._location = Point(settings.position[0], settings.position[1], settings.altitude)
+        self.mover: Mover | None = None
+        self.course = Course(_start_of(settings), world.scheduler.now, settings.heading)
+        # Who depends on the course: pursuers, searches by distance, timers that a change starts.
+        self.followers: dict[Mover, None] = {}
+        self.neighbourhoods: list[Neighbours] = []
+        self.course_timers: list[Timer] = []
+        self.top_pace = 0.0
+        self._location = self.course.start
+        self._located_at = world.scheduler.now
+        self._is_announced = False
         self._final_metrics: Metrics | None = None
         self.parts: list[Part] = [each.model(self, each, each.own) for each in settings.parts]
         self.processors = {each.name: each for each in self.parts if isinstance(each, Processor)}
         self.comms = {each.name: each for each in self.parts if isinstance(each, Comm)}
+        self.sensors = {each.name: each for each in self.parts if isinstance(each, Sensor)}
 
     def install_fuel(self, part: Fuel) -> None:
         self.fuel_part = part
@@ -73,6 +95,9 @@ class Platform(Host):
             here = self.location()
             place = (here.latitude, here.longitude, here.altitude)
             self.report(PLATFORM_ADDED, (self.settings.type, self.settings.side, *place), (self,))
+        self._is_announced = True
+        if self.course.pace > 0.0:
+            self._report_course()
         if self.is_valid:
             super().initialize()
         for part in self.parts:
@@ -85,13 +110,34 @@ class Platform(Host):
                 host.run_hook("on_initialize2")
 
     def location(self) -> Point:
+        now = self.scheduler.now
+        if now != self._located_at and self.course.pace > 0.0:
+            self._location = self.course.point_after(self.course.elapsed(now))
+            self._located_at = now
         return self._location
 
     def heading(self) -> float:
-        return self.settings.heading
+        return self.course.heading_after(self.course.elapsed(self.scheduler.now))
 
     def speed(self) -> float:
-        return 0.0
+        return self.course.speed
+
+    def set_course(self, course: Course) -> None:
+        before, was_at = self.course, self.location()
+        if course is before:
+            return
+        self.course = course
+        self._located_at = self.scheduler.now
+        self._location = course.point_after(course.elapsed(self._located_at))
+        has_jumped = was_at.chord_to(self._location) > JUMP
+        if has_jumped or course.pace > self.top_pace:
+            self.top_pace = max(self.top_pace, course.pace * PACE_HEADROOM)
+            for neighbourhood in self.neighbourhoods:
+                neighbourhood.lose_track_of(self)
+        for timer in self.course_timers:
+            self.scheduler.start(timer, 0)
+        if self._is_announced and (has_jumped or course.pace > 0.0 or before.pace > 0.0):
+            self._report_course()
 
     def range_to(self, other: Platform) -> float:
         return self.location().slant_range_to(other.location())
@@ -125,6 +171,9 @@ class Platform(Host):
         for part in self.parts:
             part.halt()
         self.world.remove(self)
+        for neighbourhood in self.neighbourhoods:
+            neighbourhood.remove(self)
+        lead_followers(self)
 
     def restart_metrics(self) -> None:
         for part in self.parts:
@@ -136,3 +185,20 @@ class Platform(Host):
         else:
             for part in self.parts:
                 part.write_metrics(metrics)
+
+    def _report_course(self) -> None:
+        if self.events.is_heard(COURSE_CHANGED) and self.is_valid:
+            here = self.location()
+            place = (here.latitude, here.longitude, here.altitude)
+            self.report_aside(COURSE_CHANGED, (*place, self.heading(), self.speed()))
+
+
+def _start_of(settings: PlatformSettings) -> Point:
+    if not settings.route:
+        return Point(settings.position[0], settings.position[1], settings.altitude)
+    first = settings.route[0]
+    return Point(
+        first.latitude,
+        first.longitude,
+        settings.altitude if first.altitude is None else first.altitude,
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple, final
+from typing import Any, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.events import EventStream
@@ -17,22 +17,26 @@ from afsim_lite.models.exchange.market import Market
 from afsim_lite.models.host import Host, Scripts
 from afsim_lite.models.loops import LoopWatch
 from afsim_lite.models.message import SIZE_UNSET, Message
+from afsim_lite.models.motion.route import Route
+from afsim_lite.models.neighbours import Neighbours
 from afsim_lite.models.platform import Platform, PlatformSettings
 from afsim_lite.models.user_metrics import UserMetrics
 
 
 class WorldSettings(NamedTuple):
     platforms: tuple[PlatformSettings, ...]
+    routes: dict[str, Route]
     scripts: Scripts
     message_sizes: dict[str, float]
     default_message_size: float
     limits: Limits
-    origin: str
 
 
 @final
 class World:
-    """`write` takes what scripts print; `script_origin` gives the running script's line, if any."""
+    """What scripts need from outside is handed in: `write` takes what they print, `script_origin`
+    gives the running script's line if there is one, and `file_access` serves `FileIO`.
+    """
 
     def __init__(
         self,
@@ -41,12 +45,14 @@ class World:
         end_time: int,
         write: Callable[[str], object],
         script_origin: Callable[[], str],
+        file_access: Any,
     ) -> None:
         self.settings = settings
         self.seeds = seeds
         self.end_time = end_time
         self.write = write
         self.script_origin = script_origin
+        self.file_access = file_access
         self.limits = settings.limits
         self.call_depth_limit = settings.limits.call_depth
         self.script_depth = 0
@@ -62,8 +68,9 @@ class World:
         self.created: list[Platform] = []
         self.chains = Chains(self.platforms)
         self._roster: list[Platform] | None = None
+        self._everyone: Neighbours | None = None
         self._held: list[Timer] = []
-        self.top = Host(self, None, (), settings.scripts, settings.origin)
+        self.top = Host(self, None, (), settings.scripts, "")
 
     def populate(self) -> None:
         """Creates the platforms that exist at time 0, and books the creation of the others."""
@@ -92,6 +99,8 @@ class World:
         self.created.append(platform)
         self.platforms[platform.name] = platform
         self._roster = None
+        if self._everyone is not None:
+            self._everyone.add(platform)
         self.chains.add(platform)
         platform.bind()
         return platform
@@ -131,6 +140,14 @@ class World:
         if self._roster is None:
             self._roster = list(self.platforms.values())
         return self._roster
+
+    def everyone(self) -> Neighbours:
+        """The platforms that exist now, by distance. Only kept once a sensor has asked."""
+        if self._everyone is None:
+            self._everyone = Neighbours()
+            for platform in self.platforms.values():
+                self._everyone.add(platform)
+        return self._everyone
 
     def platform_at(self, index: int) -> Platform | None:
         if 1 <= index <= len(self.created) and self.created[index - 1].is_valid:

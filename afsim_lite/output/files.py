@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from afsim_lite.scripts.file_access import is_same_file
+
 
 class OutputError(Exception):
     """A file cannot or may not be written."""
@@ -33,12 +35,6 @@ def open_output(path: str) -> Iterator[BinaryIO]:
     finally:
         with writing(path):
             stream.close()
-
-
-def is_same_file(first: str, second: str) -> bool:
-    if os.path.exists(first) and os.path.exists(second):
-        return os.path.samefile(first, second)
-    return os.path.realpath(first) == os.path.realpath(second)
 
 
 def check_outputs(outputs: list[str], inputs: Iterable[str]) -> None:

@@ -5,5 +5,7 @@ from afsim_lite.builder.parts import (  # noqa: F401 (each declares its types)
     exchange,
     fuel,
     message_processor,
+    movers,
     processors,
+    sensors,
 )

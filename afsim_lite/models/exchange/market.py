@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
 from typing import TYPE_CHECKING, Final, final
 
 from afsim_lite.models.events import PLATFORM_CAPABILITY_CHANGED
@@ -11,9 +11,11 @@ from afsim_lite.models.neighbours import Neighbours
 if TYPE_CHECKING:
     from afsim_lite.models.exchange.offeror import Offeror
     from afsim_lite.models.exchange.requestor import Requestor
+    from afsim_lite.models.exchange.transactor import Transactor
     from afsim_lite.models.platform import Platform
 
 CAPABILITIES: Final = ("SUPPLY_PAYLOAD", "SUPPLY_FUEL", "VEHICLE_REPAIR", "VEHICLE_RECOVERY")
+NO_PROVIDER: Final = "no_provider"
 
 
 @final
@@ -21,18 +23,80 @@ class Suppliers:
     """The offerors of one item."""
 
     def __init__(self) -> None:
-        self.platforms = Neighbours()
         self.offerors: dict[int, list[Offeror]] = {}
+        self.platforms = Neighbours()
+        # Those with an offeror that may be free. A search drops any that it finds are not.
+        self.available = Neighbours()
+        self.has_debug = False
+        self._longest_limit = 0.0
+        self._any_ignores_distance = False
+
+    def add(self, offeror: Offeror) -> None:
+        self.offerors.setdefault(offeror.platform.index, []).append(offeror)
+        self.has_debug = self.has_debug or offeror.processor.debug
+        self._longest_limit = max(self._longest_limit, offeror.settings.proximity_limit)
+        if offeror.processor.own.ignore_all_proximity_checks:
+            self._any_ignores_distance = True
+        self.platforms.add(offeror.platform)
+        self.available.add(offeror.platform)
+
+    def remove(self, platform: Platform) -> None:
+        self.offerors.pop(platform.index, None)
+        self.platforms.remove(platform)
+        self.available.remove(platform)
+
+    def reach_for(self, requestor: Requestor) -> float:
+        """The distance beyond which none of them can serve the requestor."""
+        if self._any_ignores_distance or requestor.processor.own.ignore_all_proximity_checks:
+            return math.inf
+        return min(requestor.settings.proximity_limit, self._longest_limit)
+
+    def nearest_able(self, requestor: Requestor, reach: float) -> Offeror | None:
+        for distance, platform in self.available.nearest_to(requestor.platform, reach):
+            may_be_free = False
+            for offeror in self.offerors[platform.index]:
+                hindrance = offeror.hindrance()
+                if (
+                    not hindrance
+                    and offeror.is_listening()
+                    and distance <= requestor.reach(offeror)
+                ):
+                    return offeror
+                # Stock can flow in unannounced, so being empty does not rule an offeror out.
+                may_be_free = may_be_free or (
+                    offeror.exchange is None and hindrance != "not_reserved"
+                )
+            if not may_be_free:
+                self.available.remove(platform)
+        return None
 
 
 @final
 class Search:
-    """What a request found: a `winner`, or the `busy` offerors to wait for, and why not."""
+    """What a request found: a `winner`; or the `busy` offerors to wait for, and why not."""
 
     def __init__(self) -> None:
         self.winner: Offeror | None = None
         self.busy: list[Offeror] = []
-        self.reason = ""
+        self.reason = NO_PROVIDER
+
+    def consider(self, requestor: Requestor, offerors: list[Offeror], distance: float) -> None:
+        """Looks at one platform's offerors. The nearest platform must come first."""
+        for offeror in offerors:
+            if not offeror.is_listening():
+                continue
+            is_in_reach = distance <= requestor.reach(offeror)
+            hindrance = offeror.hindrance() or ("" if is_in_reach else "too_far")
+            if not hindrance:
+                self.winner = offeror
+                return
+            if self.reason == NO_PROVIDER:
+                self.reason = hindrance
+            if requestor.settings.wait_in_line and is_in_reach and offeror.exchange is not None:
+                self.busy.append(offeror)
+            if requestor.processor.debug or offeror.processor.debug:
+                name = f"{offeror.processor.label()}.{offeror.name}"
+                requestor.say(f"passed over {name}, {distance:.12g} m away: {hindrance}")
 
 
 @final
@@ -49,17 +113,11 @@ class Market:
         return self._exchanges
 
     def add(self, offeror: Offeror) -> None:
-        item = offeror.container.settings
-        suppliers = self._suppliers.setdefault((item.item, item.is_service), Suppliers())
-        suppliers.platforms.add(offeror.platform)
-        suppliers.offerors.setdefault(offeror.platform.index, []).append(offeror)
+        self._suppliers_of(offeror).add(offeror)
 
     def remove(self, offeror: Offeror) -> None:
         """Takes out an offeror whose platform is going, with any others of that item there."""
-        item = offeror.container.settings
-        suppliers = self._suppliers[item.item, item.is_service]
-        suppliers.platforms.remove(offeror.platform)
-        suppliers.offerors.pop(offeror.platform.index, None)
+        self._suppliers_of(offeror).remove(offeror.platform)
 
     def count_reservation(self, platform: Platform, capability: str, is_held: bool) -> None:
         key = (platform.index, capability)
@@ -84,41 +142,38 @@ class Market:
             return platform
         return None
 
+    def note_available(self, offeror: Offeror) -> None:
+        """The offeror may be able to serve again."""
+        if not offeror.platform.is_leaving:
+            self._suppliers_of(offeror).available.add(offeror.platform)
+
     def search(self, requestor: Requestor, addressee: int | None) -> Search:
         found = Search()
-        for distance, offeror in self._offerors_for(requestor, addressee):
-            is_in_reach = distance <= requestor.reach(offeror)
-            hindrance = offeror.hindrance() or ("" if is_in_reach else "too_far")
-            if not hindrance:
-                found.winner = offeror
+        suppliers = self._suppliers_of(requestor)
+        seeker = requestor.platform
+        reach = suppliers.reach_for(requestor)
+        if addressee is not None:
+            if addressee in suppliers.offerors and addressee != seeker.index:
+                addressed = suppliers.offerors[addressee][0].platform
+                found.consider(requestor, suppliers.offerors[addressee], seeker.range_to(addressed))
+            return found
+        is_explained = requestor.processor.debug or suppliers.has_debug
+        if not is_explained:
+            found.winner = suppliers.nearest_able(requestor, reach)
+            if found.winner is not None:
                 return found
-            found.reason = found.reason or hindrance
-            if requestor.settings.wait_in_line and is_in_reach and offeror.exchange is not None:
-                found.busy.append(offeror)
-            if requestor.processor.debug or offeror.processor.debug:
-                name = f"{offeror.processor.label()}.{offeror.name}"
-                requestor.say(f"passed over {name}, {distance:.12g} m away: {hindrance}")
-        found.reason = found.reason or "no_provider"
+        for distance, platform in suppliers.platforms.nearest_to(seeker):
+            found.consider(requestor, suppliers.offerors[platform.index], distance)
+            may_join_more = requestor.settings.wait_in_line and distance <= reach
+            if found.winner is not None or not (
+                is_explained or may_join_more or found.reason == NO_PROVIDER
+            ):
+                break
         return found
 
-    def _offerors_for(
-        self, requestor: Requestor, addressee: int | None
-    ) -> Iterator[tuple[float, Offeror]]:
-        """Nearest first, then by platform index, then as declared."""
-        item = requestor.container.settings
-        suppliers = self._suppliers.get((item.item, item.is_service))
-        if suppliers is None:
-            return
-        seeker = requestor.platform
-        platforms: Iterator[tuple[float, Platform]]
-        if addressee is None:
-            platforms = suppliers.platforms.nearest_to(seeker)
-        elif addressee in suppliers.offerors and addressee != seeker.index:
-            addressed = suppliers.offerors[addressee][0].platform
-            platforms = iter([(seeker.range_to(addressed), addressed)])
-        else:
-            return
-        for distance, platform in platforms:
-            for offeror in suppliers.offerors[platform.index]:
-                if offeror.is_listening():
-                    yield distance, offeror
+    def _suppliers_of(self, transactor: Transactor) -> Suppliers:
+        item = transactor.container.settings
+        key = (item.item, item.is_service)
+        if key not in self._suppliers:
+            self._suppliers[key] = Suppliers()
+        return self._suppliers[key]

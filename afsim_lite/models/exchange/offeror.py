@@ -83,6 +83,7 @@ class Offeror(Transactor):
             self.processor.advertise(self, is_offering)
 
     def call_next(self) -> None:
+        self.processor.world.market.note_available(self)
         if self.line and self.exchange is None:
             self.scheduler.start(self._next_turn, 0)
 

@@ -9,6 +9,7 @@ from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Metrics, Samples
 from afsim_lite.kernel.streams import Sampler, Stream
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange
+from afsim_lite.models.exchange.separation import SeparationWatch
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.exchange.transactor import READY, Transactor, TransactorSettings
 
@@ -27,6 +28,7 @@ class Requestor(Transactor):
         self._waits = Samples()
         self._service_times: Stream | None = None
         self._negotiation = Timer(Negotiation(self))
+        self._separation: SeparationWatch | None = None
 
     def state(self) -> str:
         if self.exchange is None:
@@ -92,10 +94,11 @@ class Requestor(Transactor):
         """Starts the time-out once none of the offerors that it waits for is busy any more."""
         if any(offeror.exchange is not None for offeror in self._lines):
             return
-        self._reason = self.processor.world.market.search(self, self._addressee).reason or "busy"
+        search = self.processor.world.market.search(self, self._addressee)
+        self._reason = search.reason if search.winner is None else "busy"
         self.start_time_out()
 
-    def reach(self, offeror: Offeror) -> float:
+    def reach(self, offeror: Transactor) -> float:
         """How far apart the two may be."""
         if self.processor.own.ignore_all_proximity_checks:
             return math.inf
@@ -127,6 +130,7 @@ class Requestor(Transactor):
             self.stock.inflows.append(exchange)
         elif step == SUPPLIED:
             self._waits.add(exchange.waited())
+            self._watch_separation(exchange)
         super().enter(step, exchange)
 
     def answer(self, step: str, exchange: Exchange) -> None:
@@ -138,6 +142,9 @@ class Requestor(Transactor):
     def leave(self, exchange: Exchange) -> None:
         super().leave(exchange)
         self.scheduler.cancel(self._negotiation)
+        if self._separation is not None:
+            self._separation.stop()
+            self._separation = None
         self._leave_lines()
         if exchange.offeror is not None:
             self.stock.release(exchange, exchange.moved)
@@ -156,6 +163,15 @@ class Requestor(Transactor):
     def write_metrics(self, metrics: Metrics) -> None:
         super().write_metrics(metrics)
         metrics.put_samples((*self.processor.path, self.name), "wait_", self._waits, "mean p95 max")
+
+    def _watch_separation(self, exchange: Exchange) -> None:
+        offeror = exchange.offeror
+        if not isinstance(offeror, Transactor) or self.reach(offeror) == math.inf:
+            return
+        if self.settings.cancel_on_separation or offeror.settings.cancel_on_separation:
+            self._separation = SeparationWatch(
+                exchange, self.platform, offeror.platform, self.reach(offeror)
+            )
 
     def _leave_lines(self) -> None:
         for offeror in self._lines:

@@ -3,7 +3,10 @@
 from afsim_lite.scripts.library import (  # noqa: F401
     collections,
     exchange,
+    files,
+    logistics,
     messages,
+    motion,
     numbers,
     parts,
     platforms,

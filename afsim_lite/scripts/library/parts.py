@@ -11,23 +11,12 @@ from afsim_lite.models.part import Part
 from afsim_lite.models.processor import Processor
 from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.runtime import fail, finite, not_negative
-from afsim_lite.text.spelling import suggestion
 
 EXECUTE_AT_TIME = "void ExecuteAtTime(double time, string script)"
 
 
 def execute_at_time(host: Host, time: float, name: str) -> None:
-    names: list[str] = []
-    owner: Host | None = host
-    while owner is not None:
-        if name in owner.context.schedulable:
-            return host.execute_at(finite(time), owner, owner.context.schedulable[name])
-        names += owner.context.schedulable
-        owner = owner.outer
-    fail(
-        f"`{host.label()}` has no script `{name}` without parameters",
-        suggestion(name, names, "scripts"),
-    )
+    host.execute_at(finite(time), *host.find_script(name))
 
 
 def _switch(each: Part, on: bool) -> bool:

@@ -1,0 +1,163 @@
+"""Routes: their commands, and which one a platform ends up with."""
+
+from __future__ import annotations
+
+from afsim_lite.builder.drafting import Drafting
+from afsim_lite.builder.drafts import Draft
+from afsim_lite.models.motion.route import Route, Waypoint
+from afsim_lite.scripts.scopes import Scope
+from afsim_lite.syntax.tree import Block, Use
+from afsim_lite.text.codes import Code
+from afsim_lite.text.spelling import suggestion
+
+Stop = dict[str, Use]
+
+
+class Routes:
+    """`route` and `use_route`, in a platform or its mover, are one setting: the last given wins."""
+
+    def __init__(self, drafting: Drafting) -> None:
+        self._drafting = drafting
+        self._problems = drafting.problems
+        self._named: dict[str, Draft] = {}
+        self._order: dict[Draft | Use, int] = {}
+        self._frozen: dict[Draft, Route] = {}
+        self._scripts: dict[Draft, list[Use]] = {}
+        drafting.rules |= {"route": self._set_route, "named_route": self._define}
+        drafting.actions["use_route"] = self._use_route
+
+    def named(self) -> dict[str, Route]:
+        return {name: self._frozen[draft] for name, draft in self._named.items()}
+
+    def route_of(self, platform: Draft, scope: Scope) -> Route:
+        mover = platform.child("mover")
+        holders = [platform] if mover is None else [platform, mover]
+        given = [each.child("route") or each.settings.get("use_route") for each in holders]
+        last = max(filter(None, given), key=self._order.__getitem__, default=None)
+        route = self._find(last) if isinstance(last, Use) else last
+        if last is None or route is None:
+            return ()
+        if mover is None and not platform.has_mistakes():
+            self._problems.report(
+                Code.NEVER_USED,
+                f"`{platform.name}` has a route but no mover, so it stays at the first waypoint",
+                last.word if isinstance(last, Use) else last.place,
+                "add one, such as `add mover WSF_GROUND_MOVER end_mover`",
+            )
+        for use in self._scripts[route]:
+            self._check_script(use, scope)
+        return self._frozen[route]
+
+    def check_named_scripts(self, top: Draft, platforms: dict[str, Draft]) -> None:
+        """Any platform may be sent along a named route, so some host must have its scripts."""
+        for use in (use for route in self._named.values() for use in self._scripts[route]):
+            hosts = (top, *platforms.values())
+            if not any(
+                host.is_incomplete or host.child("function", use.value.text) for host in hosts
+            ):
+                self._problems.report(
+                    Code.UNDEFINED_NAME, f"there is no script `{use.value.text}`", use.value
+                )
+
+    def _set_route(self, holder: Draft, block: Block) -> None:
+        route = holder.children["route", ""] = self._draft(block)
+        holder.settings.pop("use_route", None)
+        self._order[route] = len(self._order)
+
+    def _use_route(self, holder: Draft, use: Use) -> None:
+        holder.settings["use_route"] = use
+        holder.children.pop(("route", ""), None)
+        self._order[use] = len(self._order)
+
+    def _define(self, top: Draft, block: Block) -> None:
+        route = self._draft(block)
+        first = self._named.setdefault(route.name, route)
+        if first is not route:
+            self._drafting.report_duplicate(f"the route `{route.name}`", route.place, first.place)
+        top.children["route", route.name] = first
+
+    def _find(self, use: Use) -> Draft | None:
+        if use.value.text not in self._named:
+            self._drafting.report_undefined("route", use.value, list(self._named))
+        return self._named.get(use.value.text)
+
+    def _check_script(self, use: Use, scope: Scope) -> None:
+        name = use.value.text
+        found = scope.find_function(name)
+        if found is None and not scope.may_hide(name):
+            help = suggestion(name, scope.function_names(), "scripts")
+            self._problems.report(
+                Code.UNDEFINED_NAME, f"there is no script `{name}`", use.value, help
+            )
+        elif found is not None and found[1].parameters:
+            problem = f"a waypoint cannot execute `{name}`, since it has parameters"
+            self._problems.report(Code.SCRIPT_TYPE, problem, use.value)
+
+    def _draft(self, block: Block) -> Draft:
+        route = self._drafting.draft_of(block)
+        stops = self._stops(route)
+        self._scripts[route] = [stop["execute"] for stop in stops if "execute" in stop]
+        self._frozen[route] = self._waypoints(stops, route)
+        return route
+
+    def _stops(self, route: Draft) -> list[Stop]:
+        """The commands of each waypoint."""
+        stops: list[Stop] = []
+        for use in route.uses("position"):
+            name = use.command.name
+            is_placed = bool(stops) and "position" in stops[-1]
+            if name in ("label", "position") and (is_placed or not stops):
+                stops.append({})
+            elif not is_placed and name != "position":
+                self._misplaced(route, use, "must follow a `position`")
+                continue
+            elif name in stops[-1]:
+                self._misplaced(route, use, "stands twice in one waypoint")
+            stops[-1][name] = use
+        if stops and "position" not in stops[-1]:
+            self._misplaced(route, stops.pop()["label"], "must come before a `position`")
+        return stops
+
+    def _misplaced(self, route: Draft, use: Use, problem: str) -> None:
+        if not route.has_mistakes():
+            help = "a waypoint is `[label NAME] position LAT LON`, followed by its other commands"
+            self._problems.report(
+                Code.MISPLACED_COMMAND, f"`{use.word.text}` {problem}", use.word, help
+            )
+        route.is_incomplete = True
+
+    def _waypoints(self, stops: list[Stop], route: Draft) -> Route:
+        labels: dict[str, int] = {}
+        for index, stop in enumerate(stops):
+            if "label" in stop:
+                name = stop["label"].value
+                if (first := labels.setdefault(name.text, index)) != index:
+                    self._drafting.report_duplicate(
+                        f"the label `{name.text}`", name, stops[first]["label"].value
+                    )
+        waypoints = []
+        altitude = None
+        for index, stop in enumerate(stops):
+            values = {name: use.value for name, use in stop.items()}
+            altitude = values.get("altitude", altitude)
+            following = index + 1 if index + 1 < len(stops) else None
+            if "goto" in values:
+                following = labels.get(values["goto"].text)
+                if following is None and not route.has_mistakes():
+                    self._drafting.report_undefined("label", values["goto"], list(labels))
+            latitude, longitude = values["position"]
+            waypoints.append(
+                Waypoint(
+                    latitude,
+                    longitude,
+                    altitude,
+                    speed=values.get("speed"),
+                    pause_time=values.get("pause_time", 0.0),
+                    next=following,
+                    stops="stop" in values,
+                    label=values["label"].text if "label" in values else "",
+                    script=values["execute"].text if "execute" in values else "",
+                    origin=stop["position"].word.origin,
+                )
+            )
+        return tuple(waypoints)

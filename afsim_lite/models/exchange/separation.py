@@ -1,0 +1,61 @@
+"""`cancel_on_separation`: ends a transfer at the instant its platforms pass their limit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.models.exchange.exchange import Exchange
+from afsim_lite.models.motion.crossing import foresight, separation
+
+if TYPE_CHECKING:
+    from afsim_lite.models.platform import Platform
+
+
+@final
+class SeparationWatch(Task):
+    def __init__(self, exchange: Exchange, first: Platform, second: Platform, limit: float) -> None:
+        self._exchange = exchange
+        self._first = first
+        self._second = second
+        self._limit = limit
+        self._scheduler = first.scheduler
+        self._parting = Timer(Parting(exchange), is_ending=True)
+        # A change of course starts this, so that it looks only once all who follow have turned too.
+        self._review = Timer(self, is_ending=True)
+        first.course_timers.append(self._review)
+        second.course_timers.append(self._review)
+        self._scheduler.start(self._review, 0)
+
+    def stop(self) -> None:
+        self._first.course_timers.remove(self._review)
+        self._second.course_timers.remove(self._review)
+        self._scheduler.cancel(self._review)
+        self._scheduler.cancel(self._parting)
+
+    def fire(self) -> None:
+        scheduler = self._scheduler
+        scheduler.cancel(self._parting)
+        first, second = self._first.course, self._second.course
+        remaining = to_seconds(self._exchange.ends - scheduler.now)
+        seconds = separation(first, second, scheduler.now, self._limit, remaining)
+        if seconds is not None:
+            scheduler.start(self._parting, to_ticks(seconds))
+        elif foresight(first, second) < remaining:
+            scheduler.start(self._review, max(1, to_ticks(foresight(first, second))))
+
+    def origin(self) -> str:
+        return self._exchange.origin
+
+
+@final
+class Parting(Task):
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+
+    def fire(self) -> None:
+        self._exchange.cancel("separated")
+
+    def origin(self) -> str:
+        return self._exchange.origin

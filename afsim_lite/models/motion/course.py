@@ -1,0 +1,85 @@
+"""Where a platform is at any time, for as long as it keeps its course."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Final, final
+
+from mypy_extensions import mypyc_attr
+
+from afsim_lite.kernel.clock import to_seconds
+from afsim_lite.models.geodesy import Point, ellipsoid
+
+# The Earth's tightest curvature, at which height adds the most to a platform's speed.
+LEAST_RADIUS: Final = 6.33e6
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Course:
+    """Standing still. `speed` is over the ground, and `pace` bounds the speed through space."""
+
+    def __init__(self, start: Point, began: int, heading: float) -> None:
+        self.start = start
+        self.began = began
+        self.heading = heading % 360.0
+        self.speed = 0.0
+        self.pace = 0.0
+        self.duration = math.inf
+
+    def elapsed(self, now: int) -> float:
+        return to_seconds(now - self.began)
+
+    def point_after(self, seconds: float) -> Point:
+        return self.start
+
+    def heading_after(self, seconds: float) -> float:
+        return self.heading
+
+
+@final
+class Leg(Course):
+    """Steady travel along a geodesic: to `end`, or with none, on and on."""
+
+    def __init__(
+        self, start: Point, began: int, line: Any, speed: float, end: Point | None
+    ) -> None:
+        super().__init__(start, began, float(line.azi1))
+        self.speed = speed
+        self._line = line
+        self._end = end
+        self._climb = 0.0
+        highest = start.altitude
+        if end is not None:
+            self.duration = float(line.s13) / speed
+            self._climb = (end.altitude - start.altitude) / self.duration
+            highest = max(highest, end.altitude)
+        self.pace = speed * (1.0 + max(highest, 0.0) / LEAST_RADIUS) + abs(self._climb)
+
+    def point_after(self, seconds: float) -> Point:
+        if seconds <= 0.0:
+            return self.start
+        if self._end is not None and seconds >= self.duration:
+            return self._end
+        place = self._line.Position(self.speed * seconds)
+        return Point(place["lat2"], place["lon2"], self.start.altitude + self._climb * seconds)
+
+    def heading_after(self, seconds: float) -> float:
+        return float(self._line.Position(self.speed * min(seconds, self.duration))["azi2"]) % 360.0
+
+
+def course_to(start: Point, began: int, heading: float, end: Point, speed: float) -> Course:
+    """With no way to go it lasts no time; with no speed, for ever."""
+    line = ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)
+    if line.s13 < 1e-6:
+        there = Course(start, began, heading)
+        there.duration = 0.0
+        return there
+    return Leg(start, began, line, speed, end) if speed > 0.0 else Course(start, began, heading)
+
+
+def course_along(start: Point, began: int, heading: float, speed: float) -> Course:
+    if speed == 0.0:
+        return Course(start, began, heading)
+    return Leg(
+        start, began, ellipsoid().Line(start.latitude, start.longitude, heading), speed, None
+    )

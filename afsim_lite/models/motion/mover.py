@@ -1,0 +1,143 @@
+"""The air, ground and surface movers."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple, final
+
+from afsim_lite.kernel.clock import to_ticks
+from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.models.geodesy import Point
+from afsim_lite.models.motion.course import Course, course_along, course_to
+from afsim_lite.models.motion.plans import Itinerary, Plan
+from afsim_lite.models.motion.route import Route
+from afsim_lite.models.part import Part, PartSettings
+
+if TYPE_CHECKING:
+    from afsim_lite.models.platform import Platform
+
+
+class MoverSettings(NamedTuple):
+    at_end_of_path: str
+    minimum_speed: float
+    maximum_speed: float
+
+
+@final
+class Mover(Part):
+    """Carries out a plan, one course at a time. `speed` is what it travels at when it does."""
+
+    def __init__(self, platform: Platform, settings: PartSettings, own: MoverSettings) -> None:
+        super().__init__(platform, settings)
+        self.own = own
+        self.speed = own.minimum_speed
+        self.is_paused = False
+        self.plan = Plan(self)
+        self._timer = Timer(CourseEnd(self))
+        self._itinerary = Itinerary(self, platform.settings.route)
+        # Where the next course starts, and how the platform faces there.
+        self._here: Point = platform.course.start
+        self._heading: float = platform.course.heading
+        platform.mover = self
+
+    def bind(self) -> None:
+        super().bind()
+        if self.platform.settings.route:
+            self.scheduler.start(Timer(Departure(self, self._itinerary)), 0)
+            self._itinerary.begin()
+
+    def set_speed(self, speed: float | None) -> None:
+        if speed is not None:
+            self.speed = min(max(speed, self.own.minimum_speed), self.own.maximum_speed)
+
+    def follow_route(self, route: Route) -> None:
+        self._itinerary = Itinerary(self, route)
+        self._itinerary.resume()
+
+    def return_to_route(self) -> None:
+        if self.plan is not self._itinerary:
+            self._itinerary.resume()
+
+    def pause(self, is_paused: bool) -> None:
+        if is_paused != self.is_paused:
+            self.is_paused = is_paused
+            self.steer(None)
+
+    def take_up(self, plan: Plan, here: Point | None = None) -> None:
+        if plan is not self.plan:
+            self.plan.abandon()
+            self.plan = plan
+            plan.take_over()
+        self.steer(here)
+
+    def steer(self, here: Point | None) -> None:
+        """Takes the plan's next course. `here` is the exact place of an arrival, if this is one."""
+        self.take_course(here)
+        lead_followers(self.platform)
+
+    def standing(self) -> Course:
+        return Course(self._here, self.scheduler.now, self._heading)
+
+    def straight_on(self) -> Course:
+        return course_along(self._here, self.scheduler.now, self._heading, self.speed)
+
+    def towards(self, goal: Point) -> Course:
+        return course_to(self._here, self.scheduler.now, self._heading, goal, self.speed)
+
+    def switch(self, on: bool) -> None:
+        super().switch(on)
+        self.steer(None)
+
+    def halt(self) -> None:
+        super().halt()
+        self.plan.abandon()
+        self.scheduler.cancel(self._timer)
+
+    def take_course(self, here: Point | None) -> None:
+        platform = self.platform
+        self._here = platform.location() if here is None else here
+        self._heading = platform.heading()
+        is_free = self.on and not self.is_paused
+        course, seconds = self.plan.choose() if is_free else (self.standing(), math.inf)
+        if seconds < math.inf:
+            self.scheduler.start(self._timer, to_ticks(seconds))
+        else:
+            self.scheduler.cancel(self._timer)
+        platform.set_course(course)
+
+
+def lead_followers(leader: Platform) -> None:
+    """Has everyone who pursues a platform, directly or in a convoy, take aim again; each once."""
+    if not leader.followers:
+        return
+    platforms = [leader]
+    seen = {leader}
+    for platform in platforms:
+        for mover in platform.followers:
+            if mover.platform not in seen:
+                seen.add(mover.platform)
+                platforms.append(mover.platform)
+                mover.take_course(None)
+
+
+@final
+class CourseEnd(Task):
+    def __init__(self, mover: Mover) -> None:
+        self._mover = mover
+
+    def fire(self) -> None:
+        self._mover.plan.arrive()
+
+    def origin(self) -> str:
+        return self._mover.origin
+
+
+@final
+class Departure(Task):
+    def __init__(self, mover: Mover, itinerary: Itinerary) -> None:
+        self._mover = mover
+        self._itinerary = itinerary
+
+    def fire(self) -> None:
+        if self._mover.platform.is_valid:
+            self._itinerary.greet(0)

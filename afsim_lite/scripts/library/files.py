@@ -1,0 +1,110 @@
+"""`FileIO`."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from afsim_lite.models.host import Host
+from afsim_lite.scripts.classes import ScriptClass
+from afsim_lite.scripts.file_access import FileAccess
+from afsim_lite.scripts.runtime import fail, text_of
+from afsim_lite.text.diagnostics import Mistake, Problems
+from afsim_lite.text.files import Files
+
+MODES = {"out": "w", "append": "a"}
+
+
+class ScriptFile:
+    def __init__(self) -> None:
+        self._name = ""
+        self._access: FileAccess | None = None
+        self._stream: TextIO | None = None
+        self._lines: deque[str] | None = None
+
+    def open(self, name: str, mode: str, host: Host) -> bool:
+        self.close()
+        access: FileAccess = host.world.file_access
+        self._name, self._access = name, access
+        with self._reporting():
+            if mode in MODES:
+                self._stream = access.open(access.path_to_write(name), MODES[mode])
+                return True
+            if mode != "in":
+                fail(f'a file is opened "in", "out" or "append", not "{mode}"')
+            access.flush()
+            path = access.path_to_read(name)
+            if path is not None:
+                lines = Files(Problems(), host.world.limits, None, {}).open(path).text.split("\n")
+                self._lines = deque(lines if lines[-1] else lines[:-1])
+        return path is not None
+
+    def write(self, value: object, ending: str = "") -> None:
+        if self._stream is None:
+            fail("the file is not open for writing")
+        with self._reporting():
+            self._stream.write(text_of(value) + ending)
+
+    def read_line(self) -> str:
+        lines = self._unread()
+        return lines.popleft() if lines else ""
+
+    def is_at_end(self) -> bool:
+        return not self._unread()
+
+    def close(self) -> None:
+        stream, self._stream, self._lines = self._stream, None, None
+        if stream is not None and self._access is not None:
+            with self._reporting():
+                self._access.close(stream)
+
+    def _unread(self) -> deque[str]:
+        if self._lines is None:
+            fail(
+                f"the file `{self._name}` is not open for reading",
+                "Open gives false if a file is missing",
+            )
+        return self._lines
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            fail(f"`{self._name}`: {error.strerror}")
+        except Mistake as mistake:
+            fail(mistake.diagnostic.message)
+
+
+file = ScriptClass[ScriptFile](
+    "FileIO", "A text file in the output folder, or beside an input.", construct=ScriptFile
+)
+file.method(
+    "bool Open(string path)",
+    "Opens it for writing, from empty.",
+    lambda each, path, host: each.open(path, "out", host),
+    needs_host=True,
+)
+file.method(
+    "bool Open(string path, string mode)",
+    'Opens it "in", "out" or "append"; false if there is no file to read.',
+    ScriptFile.open,
+    needs_host=True,
+)
+for _type in ("string", "int", "double", "bool"):
+    file.method(f"void Write({_type} value)", "Writes a value as it prints.", ScriptFile.write)
+    file.method(
+        f"void Writeln({_type} value)",
+        "The same, and ends the line.",
+        lambda each, value: each.write(value, "\n"),
+    )
+file.method("void Writeln()", "Ends the line.", lambda each: each.write("\n"))
+file.method(
+    "string Readln()",
+    "The next line, without its ending; empty after the last.",
+    ScriptFile.read_line,
+)
+file.method("bool Eof()", "Whether every line has been read.", ScriptFile.is_at_end)
+file.method("void Close()", "Closes it. The end of the run does so too.", ScriptFile.close)
