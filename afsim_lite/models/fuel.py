@@ -44,6 +44,10 @@ class Fuel(Part):
                 stock.add_mark(name, level, watcher)
         stock.add_mark("empty", 0.0, watcher)
         self.set_consumption_rate(own.consumption_rate)
+
+    def finish_initializing(self) -> None:
+        # A tank that a script fills while it initializes was never dry.
+        self.platform.fuel.history.restart(self.scheduler.now)
         self._note_if_dry()
 
     def initialize(self) -> None:

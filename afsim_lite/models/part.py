@@ -50,6 +50,9 @@ class Part(Host):
         super().bind()
         self.links.connect()
 
+    def finish_initializing(self) -> None:
+        """Every script of the platform's initialization has run."""
+
     def switch(self, on: bool) -> None:
         if on == self.on or self.platform.is_leaving:
             return

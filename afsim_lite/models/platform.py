@@ -108,6 +108,8 @@ class Platform(Host):
         for host in [self, *self.parts]:
             if self.is_valid:
                 host.run_hook("on_initialize2")
+        for part in self.parts:
+            part.finish_initializing()
 
     def location(self) -> Point:
         now = self.scheduler.now

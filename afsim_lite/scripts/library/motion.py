@@ -5,7 +5,7 @@ from typing import Any
 
 from afsim_lite.models.geodesy import Point
 from afsim_lite.models.motion.mover import Mover
-from afsim_lite.models.motion.plans import Errand, Pursuit
+from afsim_lite.models.motion.plans import Errand, Plan, Pursuit
 from afsim_lite.models.platform import Platform
 from afsim_lite.models.sensor import Sensor
 from afsim_lite.scripts.classes import ScriptClass
@@ -90,6 +90,11 @@ _steering(
     _follow_route,
 )
 _steering("ReturnToRoute()", "Heads for the waypoint that was next.", Mover.return_to_route)
+_steering(
+    "Stop()",
+    "Gives up its route, errand or pursuit, and stays where it is.",
+    lambda mover: mover.take_up(Plan(mover)),
+)
 _steering(
     "Pause()",
     "Halts until `Resume`, whatever orders come meanwhile.",
