@@ -1,0 +1,1 @@
+"""Reads traces back, and answers questions about them."""

@@ -1,0 +1,26 @@
+"""The fields of a trace's events, and what each may hold."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from afsim_lite.models.events import EVENTS
+
+TRACE_FORMAT = 1
+HEADER_KEY = "afsim_lite_trace"
+
+Record = dict[str, Any]
+
+REQUIRED = ("seq", "time", "event")
+COMMON = (*REQUIRED, "platform", "part", "cause", "source")
+_WHOLE = "seq cause message priority queue_length exchange waypoint"
+_REAL = """time latitude longitude altitude heading speed quantity rate level slope capacity
+    size wait service latency"""
+_NOT_TEXT: dict[str, type] = {
+    **dict.fromkeys(_WHOLE.split(), int),
+    **dict.fromkeys(_REAL.split(), float),
+    "present": bool,
+}
+_DECLARED = (field for kind in EVENTS.values() for field in kind.fields)
+
+FIELDS: dict[str, type] = {name: _NOT_TEXT.get(name, str) for name in (*COMMON, *_DECLARED)}

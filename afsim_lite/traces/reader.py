@@ -1,0 +1,192 @@
+"""Reads a trace line by line, in constant memory."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import math
+import os
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from io import BufferedIOBase
+from typing import Any
+
+from afsim_lite.traces.fields import FIELDS, HEADER_KEY, REQUIRED, TRACE_FORMAT, Record
+
+BLOCK_BYTES = 1 << 18
+MOST_LINE_BYTES = 1 << 24
+_GZIP_MARK = b"\x1f\x8b"
+_ACCEPTED = {
+    name: (kind, int, type(None)) if kind is float else (kind, type(None))
+    for name, kind in FIELDS.items()
+}
+_KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+_HEADER_FIELDS: dict[str, Any] = {
+    "name": "",
+    "seed": 0,
+    "run": 0,
+    "end_time": 0.0,
+    "warmup": 0.0,
+    "defines": {},
+    "inputs": [],
+}
+
+
+class TraceError(Exception):
+    """A file cannot be read as a trace, or does not hold what was asked for."""
+
+
+class Trace:
+    """A trace on disk. Iterating gives its events as dictionaries, read afresh each time."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        with _reading(path), open(path, "rb") as stream:
+            if not stream.seekable():
+                raise TraceError(f"cannot read `{path}`: a trace must be a file, not a pipe")
+            self.is_compressed = stream.read(2) == _GZIP_MARK
+        self.header = self._read_header()
+
+    def __repr__(self) -> str:
+        return f"read_trace({self.path!r})"
+
+    def __iter__(self) -> Iterator[Record]:
+        previous = 0
+        for number, line in self.lines():
+            event = self.parse(line, number)
+            if event["seq"] <= previous:
+                raise self.damage(number, f"event {event['seq']} comes after event {previous}")
+            previous = event["seq"]
+            yield event
+
+    @property
+    def is_complete(self) -> bool:
+        """False if the run was killed, interrupted or failed, or is still going."""
+        return self.last_event is not None and self.last_event["event"] == "SIMULATION_COMPLETE"
+
+    @cached_property
+    def last_event(self) -> Record | None:
+        start = 0 if self.is_compressed else max(0, os.path.getsize(self.path) - BLOCK_BYTES)
+        line = b""
+        for block in self.blocks(start):
+            line = block.rstrip().rpartition(b"\n")[2] or line
+        try:
+            return self.parse(line, 0)
+        except TraceError:  # the header, a very long line or damage: reading from the top tells
+            return self.verify()
+
+    def verify(self) -> Record | None:
+        """Reads every line, so that a damaged one is reported. Gives the last event."""
+        last = None
+        for last in self:  # noqa: B007
+            pass
+        return last
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each event's line number and text."""
+        number = 0
+        for block in self.blocks():
+            for line in block[:-1].split(b"\n"):
+                number += 1
+                if number > 1 and line and not line.isspace():
+                    yield number, line
+
+    def blocks(self, start: int = 0) -> Generator[bytes]:
+        """Whole lines in bulk, the header's too. What was cut off at the end is left out."""
+        rest = b""
+        with _reading(self.path), self._open() as stream:
+            stream.seek(start)
+            while chunk := _next_chunk(stream):
+                end = chunk.rfind(b"\n") + 1
+                if end:
+                    yield rest + chunk[:end]
+                    rest = b""
+                rest += chunk[end:]
+                if len(rest) > MOST_LINE_BYTES:
+                    yield rest + b"\n"  # for `parse` to refuse, with its number
+                    return
+        if _json_object(rest) is not None:  # an editor dropped the last line break
+            yield rest + b"\n"
+
+    def parse(self, line: bytes, number: int) -> Record:
+        if len(line) > MOST_LINE_BYTES:
+            raise self.damage(number, f"it is longer than {MOST_LINE_BYTES >> 20} MB")
+        event = _json_object(line)
+        if event is None:
+            raise self.damage(number, "it is not a JSON object")
+        for name in REQUIRED:
+            if event.get(name) is None:
+                problem = "a second trace starts here" if HEADER_KEY in event else ""
+                raise self.damage(number, problem or f"it has no `{name}`")
+        for name, value in event.items():
+            if type(value) not in _ACCEPTED.get(name, (type(value),)):
+                raise self.damage(number, f"`{name}` is not {_KIND_NAMES[FIELDS[name]]}")
+        if not 0 <= event["time"] < math.inf:
+            raise self.damage(number, "`time` is out of range")
+        return event
+
+    def damage(self, number: int, problem: str) -> TraceError:
+        return TraceError(f"{self.path}:{number}: line {number} is damaged: {problem}")
+
+    def _open(self) -> BufferedIOBase:
+        return gzip.open(self.path) if self.is_compressed else open(self.path, "rb")
+
+    def _read_header(self) -> Record:
+        with closing(self.blocks()) as blocks:
+            first = next(blocks, b"").partition(b"\n")[0]
+        header = _json_object(first.removeprefix(b"\xef\xbb\xbf")) or {}
+        version = header.get(HEADER_KEY)
+        if type(version) is not int or version < 1:
+            raise TraceError(
+                f"{self.path}:1: not a trace: line 1 is not a trace's header; "
+                "`afsim-lite run --trace FILE.jsonl` writes one"
+            )
+        if version > TRACE_FORMAT:
+            raise TraceError(
+                f"{self.path}:1: line 1 says that the trace has format {version}, but this "
+                f"afsim-lite reads formats up to {TRACE_FORMAT}; install a later one"
+            )
+        for name, default in _HEADER_FIELDS.items():
+            accepted = (int, float) if isinstance(default, float) else type(default)
+            if not isinstance(header.setdefault(name, type(default)()), accepted):
+                raise self.damage(1, f"`{name}` holds the wrong kind of value")
+        return header
+
+
+def read_trace(path: str | os.PathLike[str]) -> Trace:
+    """Opens a `.jsonl` or `.jsonl.gz` trace. `pandas.DataFrame(read_trace(path))` loads it."""
+    return Trace(os.fspath(path))
+
+
+def _next_chunk(stream: BufferedIOBase) -> bytes:
+    try:
+        return stream.read1(BLOCK_BYTES)
+    except EOFError:  # a gzip stream that was cut off
+        return b""
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(name)
+
+
+_decode = json.JSONDecoder(parse_constant=_refuse_constant).decode
+
+
+def _json_object(line: bytes) -> Record | None:
+    try:
+        value = _decode(line.decode())
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+@contextmanager
+def _reading(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise TraceError(f"{path}: the compressed data is damaged: {error}") from None
+    except OSError as error:
+        raise TraceError(f"cannot read `{path}`: {error.strerror or error}") from None
