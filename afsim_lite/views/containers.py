@@ -1,0 +1,31 @@
+"""A container as one tender and one starting level, however many edits and forms made it."""
+
+from __future__ import annotations
+
+from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.wiring import Wiring
+from afsim_lite.models.exchange.container import ContainerSettings
+from afsim_lite.models.exchange.processor import ExchangeSettings
+from afsim_lite.syntax.tree import Use
+
+
+def settled_containers(wiring: Wiring) -> dict[Draft, ContainerSettings]:
+    return {
+        draft: own
+        for station in wiring.stations
+        if isinstance(station.own, ExchangeSettings)
+        for draft, own in zip(station.draft.each("container"), station.own.containers, strict=True)
+    }
+
+
+def deciding_uses(draft: Draft, own: ContainerSettings) -> tuple[list[Use], Use | None]:
+    """The tender's commands that gave the settled values, and the one that gave the level."""
+    uses = [use for tender in draft.each("tender") for use in tender.settings.values()]
+    uses += draft.settings.values()
+
+    def giving(value: object, *keys: str) -> Use | None:
+        return next((u for u in uses[::-1] if u.command.key in keys and u.value == value), None)
+
+    capacity = giving(own.capacity, "maximum_quantity", "quantity")
+    level = giving(own.initial_quantity, "initial_quantity", "quantity")
+    return list(filter(None, [capacity, giving(own.pace, "rate")])), level
