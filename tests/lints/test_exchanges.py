@@ -130,6 +130,7 @@ def test_never_drained(warned, parts):
     [
         {"taker": f"script void Ask() {ASK} end_script {at_start('Ask()')}"},
         {"probe": f"{AUTO} exclusive_hook_to_fuel", "jet": BURNER},
+        {"taker": f"on_message script {ASK} end_script end_on_message"},
         {"probe": AUTO, "item": "commodity JP8 quantity unlimited end_commodity"},
         {"probe": AUTO, "item": "commodity JP8 quantity 5000 end_commodity"},
         {"probe": AUTO, "taker": at_start('PROCESSOR.FindContainer("tank").SetCurrentQuantity(0)')},

@@ -39,7 +39,7 @@ _DEEDS = {method: deed for deed, methods in _METHODS.items() for method in metho
 _ANY_METHOD = re.compile("|".join(_DEEDS))
 _IDENTIFIER = re.compile(r"\w+")
 _LOOKUPS = ("Processor", "Comm", "Sensor", "FindContainer", "FindTransactor")
-_RUN_ONCE = ("on_initialize", "on_initialize2", "script_variables")
+_RECURRING = ("on_update", "on_bingo", "on_reserve", "on_empty")
 # How far a call can reach from the script that makes it.
 PART, PLATFORM, ANYWHERE, NEW_OBJECT = range(4)
 _ROOTS = {"PROCESSOR": PART, "MESSAGE": PART, "PLATFORM": PLATFORM}
@@ -201,13 +201,13 @@ def _nodes(body: object) -> Iterator[object]:
 
 
 def _recurring(scripts: dict[Draft, ScriptText]) -> set[Draft]:
-    """The scripts that can run again and again, and the functions that those name."""
+    """The scripts of timers and fuel levels, and the functions that those name."""
     functions: dict[str, list[Draft]] = {}
     found = []
     for script, text in scripts.items():
         if text.signature is not None:
             functions.setdefault(text.signature.name.text, []).append(script)
-        elif script.definition.keyword not in _RUN_ONCE and "at_time" not in script.settings:
+        elif script.definition.keyword in _RECURRING or "at_interval_of" in script.settings:
             found.append(script)
     for script in found:
         for name in _IDENTIFIER.findall(scripts[script].passage.text):

@@ -138,7 +138,8 @@ class Traffic:
         visit.is_instant = visit.work == 0.0 and own.propagation_speed == math.inf
         is_sure = self._is_steady(comm) and own.maximum_range == math.inf
         visit.work = visit.work if is_sure else None
-        onward = self._visit(recipients, visit.kind, visit.maker)
+        kind = visit.kind if recipients.is_exact else UNKNOWN
+        onward = self._visit(recipients, kind, visit.maker)
         visit.steps.append(Step(onward, is_sure and _passes_all(comm, visit.work), None))
 
     def _handle(self, visit: Visit, station: Station) -> None:
