@@ -44,7 +44,7 @@ PLATFORMS_PER_SQUARE_DEGREE = 2500
 
 
 def scenario(counts):
-    """Each platform shuttles between two random places, at a density that the size does not change."""
+    """Each platform shuttles between two random places. The density is the same at any size."""
     chance = random.Random(1)
     side = math.sqrt(sum(counts.values()) / PLATFORMS_PER_SQUARE_DEGREE)
     lines = [TYPES]
@@ -55,9 +55,10 @@ def scenario(counts):
                 f"{north + chance.uniform(-0.1, 0.1):.5f}n {east + chance.uniform(-0.1, 0.1):.5f}e"
             )
             asks = f"edit processor x update_interval {chance.randrange(300, 600)} s end_processor"
+            speed = chance.randrange(5, 25)
             lines.append(
                 f"platform {type.lower()}{number} {type} {asks if type == 'CUSTOMER' else ''}\n"
-                f"  route label a position {north:.5f}n {east:.5f}e speed {chance.randrange(5, 25)} m/s\n"
+                f"  route label a position {north:.5f}n {east:.5f}e speed {speed} m/s\n"
                 f"        position {there} goto a end_route end_platform"
             )
     return "\n".join(lines)
