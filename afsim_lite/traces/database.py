@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 
@@ -56,6 +57,15 @@ def open_database(trace: Trace) -> Iterator[Connection]:
                 raise OSError(_first_line(error)) from None
             except RuntimeError as error:  # how DuckDB passes Ctrl-C on
                 raise (KeyboardInterrupt() if "interrupted" in str(error) else error) from None
+
+
+def rows_of(
+    connection: Connection, query: str, parameters: object = None
+) -> Iterator[tuple[Any, ...]]:
+    """A query's rows, fetched in batches. The connection's next query ends them."""
+    connection.execute(query, parameters)
+    while rows := connection.fetchmany(10_000):
+        yield from rows
 
 
 def _first_line(error: duckdb.Error) -> str:

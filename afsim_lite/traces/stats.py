@@ -1,0 +1,226 @@
+"""A trace's totals and distributions, worked out as the run's own summary does."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.statistics import BINS_PER_E_FOLD, Metrics, Samples
+from afsim_lite.traces.database import Connection, open_database, rows_of
+from afsim_lite.traces.reader import Trace
+
+Owner = tuple[str, ...]
+
+# The name under which each event is counted for its part.
+COUNTED = {
+    "MESSAGE_CREATED": "created",
+    "MESSAGE_QUEUED": "queued",
+    "MESSAGE_PROCESSED": "completed",
+    "MESSAGE_IGNORED": "ignored",
+    "MESSAGE_DISCARDED": "discarded",
+    "MESSAGE_TRANSMITTED": "transmitted",
+    "MESSAGE_RECEIVED": "received",
+}
+_BIN = f"CASE WHEN value > 0 THEN floor(ln(value) * {BINS_PER_E_FOLD}) END"
+_SKETCH = "count(value) AS counted, avg(value) AS mean, min(value) AS low, max(value) AS high"
+
+# One pass over the file leaves a row per kind of event, part and bin of a histogram.
+_TALLY = f"""
+    CREATE OR REPLACE TEMP TABLE stats_tally AS
+    SELECT event, platform, part, time > $warmup AS is_measured,
+        CASE WHEN latency IS NOT NULL THEN type ELSE reason END AS detail, {_BIN} AS bin,
+        count(*) AS events, {_SKETCH}, max(queue_length) AS longest,
+        arg_max(coalesce(queue_length, 0), seq) AS last_length,
+        max(seq) AS last_seq, max(time) AS last_time
+    FROM (SELECT *, coalesce(wait, latency) AS value FROM events)
+    GROUP BY ALL
+"""
+# A part that is turned off empties its queue.
+_LONGEST_QUEUES = """
+    SELECT platform, part, greatest(
+        max(longest) FILTER (is_measured),
+        arg_max(last_length, last_seq) FILTER (NOT is_measured), 0)
+    FROM stats_tally WHERE longest IS NOT NULL OR detail = 'off' GROUP BY ALL
+"""
+_UNQUEUED_TRANSMISSIONS = """
+    WITH sending AS MATERIALIZED (
+        SELECT platform, part, service IS NOT NULL AS is_start, if(is_start, seq, cause) AS start
+        FROM events
+        WHERE (service IS NOT NULL OR (event = 'MESSAGE_TRANSMITTED' AND time > $warmup))
+            AND (platform, part) IN (
+                SELECT (platform, part) FROM stats_tally WHERE event = 'MESSAGE_TRANSMITTED')
+    )
+    SELECT platform, part, count(*)
+    FROM (FROM sending WHERE NOT is_start) ANTI JOIN (FROM sending WHERE is_start) USING (start)
+    GROUP BY ALL
+"""
+_EXCHANGES = """
+    CREATE OR REPLACE TEMP TABLE stats_exchanges AS
+    SELECT min(time) AS opened, min(time) FILTER (step = 'SUPPLIED') AS started,
+        max(time) FILTER (step = 'CANCEL' OR step IS NULL) AS ended,
+        max(quantity) FILTER (step = 'SUPPLIED') AS agreed,
+        max(rate) FILTER (step = 'SUPPLIED') AS rate,
+        max(quantity) FILTER (outcome IS NOT NULL) AS moved,
+        CASE WHEN bool_or(event = 'EXCHANGE_REQUEST_FAILED') THEN 'failed'
+            WHEN bool_or(step = 'CANCEL') THEN 'cancelled'
+            WHEN bool_or(outcome IS NOT NULL) THEN 'completed' ELSE 'unfinished' END AS ending,
+        any_value(reason) AS reason, any_value(item) AS item, any_value(requestor) AS requestor,
+        any_value(part) FILTER (platform = requestor) AS part, any_value(transactor) AS transactor,
+        any_value(offeror) AS offeror, any_value(offeror_part) AS offeror_part,
+        any_value(offeror_transactor) AS offeror_transactor
+    FROM events
+    WHERE step IN ('REQUESTED', 'SUPPLIED', 'CANCEL')
+        OR event IN ('EXCHANGE_COMPLETED', 'EXCHANGE_REQUEST_FAILED')
+    GROUP BY exchange
+"""
+# Of a transfer that spans the warm-up or the end, only the part in between counts.
+_EXCHANGE_TOTALS = """
+    SELECT item, requestor, part, transactor, offeror, offeror_part, offeror_transactor, ending,
+        reason, count(*), coalesce(sum(
+            coalesce(moved, least(coalesce(agreed, 0), rate * ($end - started)))
+            - if(started < $warmup, rate * ($warmup - started), 0)), 0)
+    FROM stats_exchanges WHERE ended IS NULL OR ended > $warmup GROUP BY ALL ORDER BY ALL
+"""
+_REQUEST_WAITS = f"""
+    SELECT requestor, part, transactor, {_SKETCH}
+    FROM (SELECT *, round(started - opened, 9) AS value FROM stats_exchanges)
+    WHERE started > $warmup GROUP BY requestor, part, transactor, {_BIN} ORDER BY ALL
+"""
+
+
+def _counters() -> dict[Any, Counter[str]]:
+    return defaultdict(Counter)
+
+
+def _samples() -> dict[Owner, Samples]:
+    return defaultdict(Samples)
+
+
+@dataclass
+class TraceStats:
+    """`events` counts the whole trace; all else leaves the warm-up out. Times are in seconds."""
+
+    is_complete: bool
+    warmup: float
+    end_time: float = 0.0
+    events: Counter[str] = field(default_factory=Counter)
+    # By (platform, part): counts under the names in COUNTED; waits; the most that waited at once.
+    parts: dict[Owner, Counter[str]] = field(default_factory=_counters)
+    waits: dict[Owner, Samples] = field(default_factory=_samples)
+    longest_queues: dict[Owner, int] = field(default_factory=dict)
+    # By (platform, part, message type), and by (platform, part, reason).
+    latencies: dict[Owner, Samples] = field(default_factory=_samples)
+    discards: Counter[Owner] = field(default_factory=Counter)
+    # Exchanges that are `completed`, `cancelled`, `failed` or `unfinished`, and what they moved.
+    items: dict[str, Counter[str]] = field(default_factory=_counters)
+    moved: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    # By (platform, part, transactor): the same counts, and a requestor's waits for a transfer.
+    transactors: dict[Owner, Counter[str]] = field(default_factory=_counters)
+    request_waits: dict[Owner, Samples] = field(default_factory=_samples)
+    # By (requestor, item, reason).
+    failures: Counter[Owner] = field(default_factory=Counter)
+
+    def metrics(self) -> Metrics:
+        """The figures that a run's summary has too, under the same names."""
+        metrics = Metrics()
+        for owner, counts in (*self.parts.items(), *self.transactors.items()):
+            for name, count in counts.items():
+                if name not in ("created", "queued") and (name, len(owner)) != ("unfinished", 3):
+                    metrics.put(owner, name, count)
+        for owner, waits in self.waits.items():
+            metrics.put_samples(owner, "wait_", waits, "mean p50 p95 p99 max")
+            metrics.put(owner, "queue_max", self.longest_queues.get(owner, 0))
+        for owner, latencies in self.latencies.items():
+            metrics.put_samples(owner, "latency_", latencies, "mean p95 max")
+        for owner, waits in self.request_waits.items():
+            metrics.put_samples(owner, "wait_", waits, "mean p95 max")
+        return metrics
+
+
+def trace_stats(trace: Trace, connection: Connection | None = None) -> TraceStats:
+    """Uses the connection from `open_database`, if the caller has one open."""
+    if connection is None:
+        with open_database(trace) as opened:
+            return trace_stats(trace, opened)
+    stats = TraceStats(trace.is_complete, trace.header["warmup"])
+    # The events at the very end of a warm-up still belong to it.
+    warmup = to_seconds(to_ticks(stats.warmup)) or -1.0
+    connection.execute(_TALLY, {"warmup": warmup})
+    _count_events(stats, trace, connection)
+    _add_messages(stats, connection)
+    _add_transmissions(stats, connection, warmup)
+    if stats.events["EXCHANGE_QUERIED"]:
+        _add_exchanges(stats, connection, warmup)
+    return stats
+
+
+def _count_events(stats: TraceStats, trace: Trace, connection: Connection) -> None:
+    query = """SELECT event, sum(events), max(last_seq), max(last_time)
+        FROM stats_tally GROUP BY ALL ORDER BY ALL"""
+    last_seq = 0
+    for event, count, seq, time in rows_of(connection, query):
+        stats.events[event] = count
+        stats.end_time = max(stats.end_time, time)
+        last_seq = max(last_seq, seq)
+    if stats.events.total() > last_seq:  # numbers repeat, as when two traces were joined
+        trace.verify()
+
+
+def _add_messages(stats: TraceStats, connection: Connection) -> None:
+    query = """SELECT platform, part, detail, event, events, counted, mean, low, high
+        FROM stats_tally WHERE is_measured AND event LIKE 'MESSAGE%' ORDER BY ALL"""
+    for platform, part, detail, event, count, *sketch in _named(rows_of(connection, query), 3):
+        owner = (platform, part)
+        if event in COUNTED:
+            stats.parts[owner][COUNTED[event]] += count
+        if event == "MESSAGE_DISCARDED":
+            stats.discards[*owner, detail] += count
+        elif sketch[0] and event == "MESSAGE_PROCESSING_STARTED":
+            _add_bin(stats.waits[owner], *sketch)
+        elif sketch[0] and event == "MESSAGE_PROCESSED":
+            _add_bin(stats.latencies[*owner, detail], *sketch)
+    for platform, part, longest in _named(rows_of(connection, _LONGEST_QUEUES), 2):
+        if longest:
+            stats.longest_queues[platform, part] = longest
+            stats.waits.setdefault((platform, part), Samples())
+
+
+def _add_transmissions(stats: TraceStats, connection: Connection, warmup: float) -> None:
+    """A message that takes no time to send skips the queue, and counts as a wait of zero."""
+    unqueued = {owner: counts["transmitted"] for owner, counts in stats.parts.items()}
+    query = "SELECT DISTINCT platform, part FROM stats_tally WHERE event LIKE '%_STARTED'"
+    if any(unqueued.get(owner) for owner in rows_of(connection, query)):
+        rows = rows_of(connection, _UNQUEUED_TRANSMISSIONS, {"warmup": warmup})
+        unqueued = {(platform, part): count for platform, part, count in _named(rows, 2)}
+    for owner, count in unqueued.items():
+        if count:
+            stats.waits[owner].add(0.0, count)
+
+
+def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> None:
+    connection.execute(_EXCHANGES)
+    totals = rows_of(connection, _EXCHANGE_TOTALS, {"warmup": warmup, "end": stats.end_time})
+    for item, *names, ending, reason, count, moved in _named(totals, 9):
+        stats.items[item][ending] += count
+        stats.moved[item] += moved
+        for side in (names[:3], names[3:]):
+            if all(side):
+                stats.transactors[tuple(side)][ending] += count
+        if ending == "failed":
+            stats.failures[names[0], item, reason] += count
+    for row in _named(rows_of(connection, _REQUEST_WAITS, {"warmup": warmup}), 3):
+        _add_bin(stats.request_waits[row[:3]], *row[3:])
+
+
+def _named(rows: Iterator[tuple[Any, ...]], names: int) -> Iterator[tuple[Any, ...]]:
+    """Makes the first columns text even where they are null."""
+    return ((*(name or "" for name in row[:names]), *row[names:]) for row in rows)
+
+
+def _add_bin(samples: Samples, count: int, mean: float, low: float, high: float) -> None:
+    samples.add(mean, count)
+    samples.least = min(samples.least, low)
+    samples.most = max(samples.most, high)
