@@ -1,0 +1,119 @@
+"""What went wrong in a run, in words."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from afsim_lite.reports.wording import clipped, counted, dotted, time_text
+from afsim_lite.traces.database import Connection
+from afsim_lite.traces.stats import TraceStats
+
+MOST_OF_A_KIND = 5
+
+
+class Finding(NamedTuple):
+    """`severity` is a class in `trace.css`; `seq` is the event whose causes explain it."""
+
+    severity: str
+    headline: str
+    detail: str
+    seq: int | None = None
+
+
+class Kind(NamedTuple):
+    """`events` is a query for `seq`, `time`, `place` (names), `what` and `reason`."""
+
+    severity: str
+    noun: str
+    headline: str
+    events: str
+
+
+KINDS = (
+    Kind(
+        "loss",
+        "time",
+        "{place} ran out of fuel",
+        """SELECT seq, time, [platform] AS place, NULL AS what, NULL AS reason FROM events
+        WHERE event = 'FUEL_EVENT' AND kind = 'empty'""",
+    ),
+    Kind(
+        "loss",
+        "message",
+        "{place} dropped {count}",
+        """SELECT seq, time, [platform, part] AS place, NULL AS what, reason FROM events
+        WHERE event = 'MESSAGE_DISCARDED'""",
+    ),
+    Kind(
+        "loss",
+        "request",
+        "{count} for {what} from {place} failed",
+        """SELECT seq, time, [requestor] AS place, item AS what, reason FROM events
+        WHERE event = 'EXCHANGE_REQUEST_FAILED'""",
+    ),
+    Kind(
+        "warning",
+        "transfer",
+        "{place} had {count} of {what} cut short",
+        """SELECT seq, time, [requestor] AS place, item AS what, reason FROM events
+        WHERE event = 'EXCHANGE_COMPLETED' AND outcome = 'cancelled'""",
+    ),
+    Kind(
+        "warning",
+        "time",
+        "{place} ran out of {what}",
+        """SELECT seq, time, [platform, part, stock] AS place, item AS what, NULL AS reason FROM (
+            SELECT seq, time, platform, part, stock, item FROM events
+            WHERE event = 'LEVEL_CHANGED' AND item <> '' QUALIFY level = 0 AND lag(
+                level > 0 OR slope > 0) OVER (PARTITION BY platform, part, stock ORDER BY seq))
+        ANTI JOIN (SELECT platform, time FROM events WHERE event = 'FUEL_EVENT' AND kind = 'empty')
+        USING (platform, time)""",
+    ),
+    Kind(
+        "warning",
+        "time",
+        "{place} fell to its fuel reserve",
+        """SELECT seq, time, [platform] AS place, NULL AS what, NULL AS reason FROM events
+        WHERE event = 'FUEL_EVENT' AND kind = 'reserve'""",
+    ),
+)
+
+
+def what_went_wrong(database: Connection, stats: TraceStats) -> list[Finding]:
+    findings = [each for kind in KINDS for each in _findings(database, kind, stats.warmup)]
+    headline = f"Nothing was lost{' after the warm-up' if stats.warmup else ''}."
+    detail = "No message was dropped, no request failed, and nothing ran empty."
+    return findings or [Finding("clear", headline, detail)]
+
+
+def _findings(database: Connection, kind: Kind, warmup: float) -> list[Finding]:
+    # What ran empty in the warm-up may have stayed so, and is never left out.
+    start = warmup if warmup and kind.noun != "time" else -1.0
+    rows = database.execute(f"""
+        SELECT count(*) OVER (), sum(count(*)) OVER (),
+            count(*) AS times, min(seq) AS first, min(time), place, what, reason
+        FROM ({kind.events}) WHERE time > {start!r}::DOUBLE GROUP BY place, what, reason
+        ORDER BY times DESC, first LIMIT {MOST_OF_A_KIND}
+    """).fetchall()
+    findings = [_finding(kind, *row[2:]) for row in rows]
+    if rows and rows[0][0] > len(rows):
+        rest = counted(rows[0][1] - sum(row[2] for row in rows), kind.noun)
+        detail = f"and {rows[0][0] - len(rows):,} more like these ({rest} in all)"
+        findings.append(Finding("more", "", detail))
+    return findings
+
+
+def _finding(
+    kind: Kind,
+    times: int,
+    seq: int,
+    time: float,
+    place: list[str | None],
+    what: str | None,
+    reason: str | None,
+) -> Finding:
+    count = counted(times, kind.noun)
+    headline = kind.headline.format(place=dotted(*place), what=clipped(what or ""), count=count)
+    when = f"{'first at' if times > 1 else 'at'} {time_text(time)}"
+    details = [clipped(reason or ""), count if times > 1 and kind.noun == "time" else "", when]
+    return Finding(kind.severity, headline, " · ".join(filter(None, details)), seq)
