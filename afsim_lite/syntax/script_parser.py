@@ -11,18 +11,19 @@ from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_analysis import Shift
 
 from afsim_lite.limits import Limits
+from afsim_lite.syntax import script_recovery as recovery
+from afsim_lite.syntax import script_slips as slips
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.grammar import load_grammar
+from afsim_lite.syntax.script_braces import balance
 from afsim_lite.syntax.script_nodes import NodeMaker
-from afsim_lite.syntax.script_slips import explain
 from afsim_lite.syntax.tree import ScriptText
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic, Refusal
 from afsim_lite.text.sources import Excerpt, Passage, Span
 
-_FOREIGN_CLASS = re.compile(r"Wsf[A-Z]")
-_OPENING = ("LPAR", "LSQB", "LBRACE")
-_CLOSING = ("RPAR", "RSQB", "RBRACE")
+# Such a name is a class's, whether or not this product has that class.
+SIMULATOR_CLASS = re.compile(r"Wsf[A-Z]")
 
 Parsed = tuple[tree.Signature | None, tuple[tree.Statement, ...]]
 
@@ -30,6 +31,10 @@ Parsed = tuple[tree.Signature | None, tuple[tree.Statement, ...]]
 @cache
 def _grammar() -> Lark:
     return load_grammar("script", lexer="basic", transformer=NodeMaker())
+
+
+def too_deep(span: Span, limits: Limits) -> Refusal:
+    return Refusal(Code.LIMIT_EXCEEDED, "this is nested too deep", span, limits.advice("nesting"))
 
 
 class ScriptParser:
@@ -43,7 +48,7 @@ class ScriptParser:
         """`start` is `function` or `statements`. No passage means an error was reported."""
         if passage is None:
             nothing = Excerpt(opener.source, opener.start, opener.start, [])
-            return ScriptText(nothing, None, (tree.Skipped(0, ("return",)),), [])
+            return ScriptText(nothing, None, (tree.Skipped(0, (tree.ANY_NAME,)),), [])
         parsed = self._parsed.get((passage.text, start))
         if parsed is not None:
             return ScriptText(passage, *parsed, [])
@@ -54,26 +59,26 @@ class ScriptParser:
         return ScriptText(passage, *parsed, attempt.problems)
 
     def _tokens(self, passage: Passage) -> list[Token]:
-        tokens = list(_grammar().lex(passage.text))
+        tokens = []
         previous = ""
         depth = 0
-        for token in tokens:
+        # The checker counts blocks and expressions apart; this only spares parsing a huge nest.
+        deepest = 3 * self._limits.nesting + 3
+        for token in _grammar().lex(passage.text):
             kind = token.type
-            if kind == "NAME" and previous != "DOT":
-                if token in self._classes or _FOREIGN_CLASS.match(token):
+            if kind == "NAME":
+                if previous != "DOT" and (token in self._classes or SIMULATOR_CLASS.match(token)):
                     token.type = "CLASS"
-            elif kind in _OPENING or kind in _CLOSING:
-                depth += 1 if kind in _OPENING else -1
-                if depth > self._limits.nesting:
-                    advice = self._limits.advice("nesting")
-                    raise Refusal(
-                        Code.LIMIT_EXCEEDED,
-                        "this is nested too deep",
-                        _span(passage, token),
-                        advice,
-                    )
+            elif kind in ("LPAR", "LSQB", "LBRACE"):
+                depth += 1
+                if depth > deepest:
+                    raise too_deep(_span(passage, token), self._limits)
+            elif kind in ("RPAR", "RSQB", "RBRACE"):
+                depth -= 1
             previous = kind
-        return tokens
+            tokens.append(token)
+        end = tokens[-1].end_pos if tokens else 0
+        return [*tokens, Token("$END", "", end, end_pos=end)]
 
 
 class Attempt:
@@ -83,140 +88,130 @@ class Attempt:
         self.problems: list[Diagnostic] = []
         self._passage = passage
         self._opener = opener
-        end = len(passage.text.rstrip())
-        self._tokens = [*tokens, Token("$END", "", end, end_pos=end)]
+        self._tokens, self._brace_slips = balance(tokens, passage.text)
+        self._faulty_lines: set[int | None] = set()
+        # Where the present statement starts, and where parsing last went on after an error.
+        self._first = 0
+        self._resumed = -1
 
     def parse(self, start: str) -> Parsed:
-        self._parser = _grammar().parse_interactive("", start)
+        self._state = _grammar().parse_interactive("", start).parser_state
         position = 0
         while True:
             token = self._tokens[position]
             try:
-                result: Parsed = self._parser.feed_token(token)
+                result: Parsed = self._state.feed_token(token, token.type == "$END")
             except UnexpectedToken as error:
-                resumed = self._recover(position, error.expected)
-                if resumed is None:
-                    return self._salvage()
-                position = resumed
+                position = self._resumed = self._recover(position, error.expected)
                 continue
             if token.type == "$END":
-                return result
+                return self._with_brace_slips(*result)
+            if self._awaits_statement(self._state.state_stack[-2]):
+                self._first = position
             position += 1
 
-    def _recover(self, position: int, expected: set[str]) -> int | None:
-        """Reports the token at `position`, and returns where to go on; None gives up."""
-        token = self._tokens[position]
-        previous = self._tokens[position - 1] if position else None
-        is_at_break = token.type in ("$END", "RBRACE") or (previous and previous.line != token.line)
-        if previous is not None and is_at_break and self._take_semicolon(expected):
-            problem = f"missing `;` after `{previous}`"
-            self._report(
-                Diagnostic(
-                    Code.SCRIPT_SYNTAX,
-                    problem,
-                    _span(self._passage, previous),
-                    "end each statement with `;`",
-                )
-            )
-            return position
-        first = self._unwind()
-        if first is None:
-            if self._tokens[0].type != "$END" and position > 2 and self._tokens[2].type == "LPAR":
-                self._explain(position, expected)
-            else:
-                problem = "a `script` here defines a function, and needs a signature"
-                help = "write `script void Name() ... end_script`; "
-                help += "bare statements belong in a hook, `execute` or `process`"
-                self._report(Diagnostic(Code.SCRIPT_SYNTAX, problem, self._opener, help))
-            return None
-        if not (self.problems and token.type in ("ELSE", "RBRACE", "$END")):
-            self._explain(position, expected)
-        if token.type == "$END":
-            return None
-        return self._skip_statement(position)
-
-    def _take_semicolon(self, expected: set[str]) -> bool:
-        if "SEMICOLON" not in expected:
-            return False
-        try:
-            self._parser.feed_token(Token("SEMICOLON", ";", 0, end_pos=0))
-        except UnexpectedToken:
-            return False
-        return True
-
-    def _unwind(self) -> int | None:
-        """Drops the unfinished statement from the parser's stacks; None if there is none."""
-        state = self._parser.parser_state
-        while state.state_stack:
-            move = state.parse_conf.states[state.position].get("SKIPPED")
-            if move is not None and (
-                move[0] is Shift or self._ends_statement(state.value_stack[-1])
-            ):
-                return len(state.state_stack)
-            state.state_stack.pop()
-            if state.value_stack:
-                state.value_stack.pop()
-        return None
-
-    def _ends_statement(self, value: object) -> bool:
-        if isinstance(value, Token):
-            return value.type in ("SEMICOLON", "RBRACE", "RPAR", "SKIPPED")
-        return True
-
-    def _skip_statement(self, position: int) -> int:
+    def _recover(self, position: int, expected: set[str]) -> int:
+        """Reports the token at `position`, and returns where to go on."""
         tokens = self._tokens
-        first = position
-        while first > 0 and tokens[first - 1].type not in ("SEMICOLON", "LBRACE", "RBRACE"):
-            first -= 1
-        end = _end_of_statement(tokens, first, position)
-        names = " ".join(token for token in tokens[first:end] if token.type in ("NAME", "RETURN"))
-        self._parser.feed_token(Token("SKIPPED", names, tokens[first].start_pos))
+        token = tokens[position]
+        if self._is_in_signature():
+            return self._skip_signature(position, expected)
+        if "SKIPPED" in expected and self._can_take("SKIPPED"):
+            self._first = position
+        if token.type == "ELSE" and self._first == position and self._is_damaged():
+            return position + 1  # its `if` was skipped
+        habit = slips.habit(tokens, self._first, position)
+        if habit is None and "SEMICOLON" in expected and self._lacks_semicolon(position):
+            self._report(slips.missing_semicolon(tokens[position - 1]))
+            self._state.feed_token(Token("SEMICOLON", ";", 0, end_pos=0))
+            return position
+        if not recovery.is_aftermath(tokens, position, self._resumed):
+            self._report(habit or slips.unexpected(tokens, self._first, position, expected))
+        end = recovery.end_of_statement(tokens, self._first, position)
+        if token.type in ("$END", "RBRACE") and position == self._resumed:
+            end = min(position + 1, len(tokens) - 1)
+            self._drop_open_block()
+        self._replace_statement(recovery.declarable_names(tokens[self._first : end + 1]))
         return end
 
-    def _salvage(self) -> Parsed:
-        """What is known of a script that cannot be parsed to its end."""
-        stack = self._parser.parser_state.value_stack
-        signature = stack[0] if stack and isinstance(stack[0], tree.Signature) else None
-        names = tuple(str(token) for token in self._tokens if token.type in ("NAME", "RETURN"))
-        return signature, (tree.Skipped(0, (*names, "return")),)
+    def _skip_signature(self, position: int, expected: set[str]) -> int:
+        """Goes on as if the script had been bare statements."""
+        tokens = self._tokens
+        end = recovery.end_of_signature(tokens, position)
+        if end:
+            self._report(
+                slips.habit(tokens, 0, position) or slips.unexpected(tokens, 0, position, expected)
+            )
+        else:
+            problem = "a `script` here defines a function, and needs a signature"
+            help = "write `script void Name() ... end_script`; "
+            help += "bare statements belong in a hook, `execute` or `process`"
+            self.problems.append(Diagnostic(Code.SCRIPT_SYNTAX, problem, self._opener, help))
+        self._state = _grammar().parse_interactive("", "statements").parser_state
+        self._replace_statement(recovery.declarable_names(tokens[: end + 1], is_signature=True))
+        return end
 
-    def _explain(self, position: int, expected: set[str]) -> None:
-        problem, help, token = explain(self._tokens, position, expected)
-        self._report(Diagnostic(Code.SCRIPT_SYNTAX, problem, _span(self._passage, token), help))
+    def _is_in_signature(self) -> bool:
+        states = self._state.state_stack
+        return not (any(map(self._awaits_statement, states)) or self._can_take("SKIPPED"))
 
-    def _report(self, diagnostic: Diagnostic) -> None:
-        self.problems.append(diagnostic)
+    def _awaits_statement(self, state: Any) -> bool:
+        move = self._state.parse_conf.states[state].get("SKIPPED")
+        return move is not None and move[0] is Shift
 
+    def _can_take(self, kind: str) -> bool:
+        """Follows the parser's reductions without making their nodes."""
+        states, stack = self._state.parse_conf.states, self._state.state_stack
+        depth, state = len(stack), stack[-1]
+        while kind in states[state]:
+            action, rule = states[state][kind]
+            if action is Shift:
+                return True
+            depth -= len(rule.expansion) - 1
+            state = states[stack[depth - 2]][rule.origin.name][1]
+        return False
 
-def _end_of_statement(tokens: list[Token], first: int, position: int) -> int:
-    """Where the next statement starts: after a `;`, or at a brace that is no initializer's."""
-    parentheses = initializers = 0
-    for index in range(first, len(tokens) - 1):
-        kind = tokens[index].type
-        is_past = index >= position
-        parentheses += (kind == "LPAR") - (kind == "RPAR")
-        if kind == "LBRACE" and (
-            initializers or tokens[index - 1].type in ("EQUAL", "COMMA", "LPAR")
-        ):
-            initializers += 1
-        elif kind == "RBRACE" and initializers:
-            initializers -= 1
-        elif (kind in ("LBRACE", "RBRACE") and index > position) or (kind == "LBRACE" and is_past):
-            return index
-        elif (
-            kind == "SEMICOLON"
-            and is_past
-            and not (tokens[first].type == "FOR" and parentheses > 0)
-        ):
-            return index + 1
-        elif (
-            index > position
-            and tokens[position].type == "OTHER"
-            and tokens[index].line != tokens[position].line
-        ):
-            return index
-    return len(tokens) - 1
+    def _lacks_semicolon(self, position: int) -> bool:
+        is_at_break = recovery.is_between_statements(self._tokens, self._first, position)
+        return is_at_break and self._can_take("SEMICOLON")
+
+    def _replace_statement(self, names: list[str]) -> None:
+        """Drops the unfinished statement from the parser's stacks, and puts a `Skipped` there."""
+        values = self._state.value_stack
+        while not self._can_take("SKIPPED") or (values and values[-1] == "do"):
+            self._pop()
+        start = self._tokens[self._first].start_pos
+        self._state.feed_token(Token("SKIPPED", " ".join(names), start))
+
+    def _drop_open_block(self) -> None:
+        values = self._state.value_stack
+        while "{" in values and self._pop() != "{":
+            pass
+
+    def _pop(self) -> object:
+        self._state.state_stack.pop()
+        return self._state.value_stack.pop()
+
+    def _is_damaged(self) -> bool:
+        return bool(self.problems or self._brace_slips)
+
+    def _with_brace_slips(
+        self, signature: tree.Signature | None, body: tuple[tree.Statement, ...]
+    ) -> Parsed:
+        if not self._brace_slips:
+            return signature, body
+        for slip in self._brace_slips:
+            if slip.token.line not in self._faulty_lines:
+                self._report(slip)
+        # The blocks are a guess, and so is the reach of each declaration.
+        return signature, (tree.Skipped(0, recovery.declared_names(self._tokens)), *body)
+
+    def _report(self, slip: slips.Slip) -> None:
+        self._faulty_lines.add(slip.token.line)
+        span = _span(self._passage, slip.token)
+        self.problems.append(Diagnostic(Code.SCRIPT_SYNTAX, slip.problem, span, slip.help))
 
 
 def _span(passage: Passage, token: Any) -> Span:
-    return passage.span(token.start_pos, token.end_pos)
+    length = len(token.partition("\n")[0])
+    return passage.span(token.start_pos, token.start_pos + length)

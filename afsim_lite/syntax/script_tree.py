@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections import deque
 from typing import NamedTuple
 
+# Among the names of a `Skipped`, this stands for a declared name that is missing altogether.
+ANY_NAME = "*"
+
 
 class Name(NamedTuple):
     start: int
