@@ -63,7 +63,7 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
     inheritance.resolve_types()
     platforms = draft_platforms(platform_blocks, inheritance, drafting, limits)
 
-    compiler = ScriptCompiler(triage.problems, limits)
+    compiler = ScriptCompiler(triage, limits)
     scope = scope_of(top, None, compiler)
     freezer = Freezer(platforms, scope, compiler, drafting, routes)
     site = freezer.site(top, scope)

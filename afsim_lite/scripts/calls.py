@@ -8,12 +8,17 @@ from typing import Any
 from afsim_lite.scripts import scopes
 from afsim_lite.scripts.classes import CLASSES, Member, Parameter, ScriptClass, descendants
 from afsim_lite.scripts.context import FUNCTION
-from afsim_lite.scripts.conversions import conversion_cost, convert, initial_value, text, value_as
-from afsim_lite.scripts.places import find_variable
+from afsim_lite.scripts.conversions import conversion_cost, converted, initial_value, text, value_as
+from afsim_lite.scripts.omissions import is_foreign_member
+from afsim_lite.scripts.operators import in_sequence
+from afsim_lite.scripts.places import find_variable, note_change
 from afsim_lite.scripts.runtime import global_name
+from afsim_lite.scripts.shortcuts import shortened
 from afsim_lite.scripts.types import BOOL, COLLECTIONS, UNKNOWN, VOID, Type
-from afsim_lite.scripts.unit import Unit, Value
+from afsim_lite.scripts.unit import Unit
+from afsim_lite.scripts.values import Value
 from afsim_lite.syntax import script_tree as tree
+from afsim_lite.syntax.script_slips import FOREIGN_STATEMENTS, FOREIGN_WORDS
 from afsim_lite.text.codes import Code
 from afsim_lite.text.spelling import nearest, suggestion
 
@@ -22,9 +27,19 @@ PRINTERS = {
     "writeln": "Prints its arguments and ends the line.",
     "writeln_d": "The same, but only in a part that has `debug`.",
 }
+# What other languages call things, in lower case.
 _FOREIGN_CALLS = dict.fromkeys(("print", "printf", "println", "puts"), "writeln")
-_FOREIGN_MEMBERS = {"substr": "Substring", "append": "PushBack", "push_back": "PushBack"}
-_FOREIGN_MEMBERS |= {"length": "Size", "size": "Length", "find": "Find", "keys": "KeySet"}
+_FOREIGN_CALLS |= dict.fromkeys(("len", "size", "sizeof"), "x.Size()` or `x.Length()")
+_FOREIGN_CALLS |= dict.fromkeys(("str", "to_string"), "(string)x")
+_FOREIGN_CALLS |= dict.fromkeys(("rand", "random"), "RANDOM.Uniform(0, 1)")
+_FOREIGN_CALLS |= {"strlen": "x.Length()", "atoi": "(int)x", "log": "MATH.Ln", "fabs": "MATH.Abs"}
+_FOREIGN_CALLS |= {"float": "(double)x", "atof": "(double)x", "exit": "WsfSimulation.Terminate()"}
+_FOREIGN_MEMBERS = dict.fromkeys(("append", "push_back", "push", "add"), "PushBack Insert")
+_FOREIGN_MEMBERS |= dict.fromkeys(("length", "size", "len", "count"), "Size Length")
+_FOREIGN_MEMBERS |= dict.fromkeys(("contains", "has", "containskey"), "Exists Contains")
+_FOREIGN_MEMBERS |= dict.fromkeys(("remove", "erase"), "Erase EraseAt")
+_FOREIGN_MEMBERS |= {"substr": "Substring", "keys": "KeySet", "pop": "PopBack", "trim": "Strip"}
+_FOREIGN_MEMBERS |= {"log": "Ln", "put": "Set", "indexof": "Find"}
 
 
 def call(unit: Unit, node: tree.Call, _: Type) -> Value:
@@ -51,7 +66,7 @@ def construct(unit: Unit, node: tree.Construct, _: Type) -> Value:
     if type == UNKNOWN:
         return unit.unknown()
     if len(node.arguments) == 1 and not type.is_object and not type.is_collection:
-        return unit.value(tree.Cast(node.start, node.end, node.type, node.arguments[0]))
+        return unit.outermost_value(tree.Cast(node.start, node.end, node.type, node.arguments[0]))
     if node.arguments:
         return unit.error(Code.SCRIPT_TYPE, f"`{type}()` takes no arguments", node)
     if not type.is_object:
@@ -68,6 +83,7 @@ def _call_function(unit: Unit, node: tree.Call) -> Value:
     if found is None:
         return _print(unit, name, arguments) if name in PRINTERS else _unknown_function(unit, node)
     distance, signature = found
+    unit.dependence.uses((unit.scope.outer_by(distance), FUNCTION + name))
     if len(arguments) != len(signature.parameters):
         return _wrong_count(unit, node, [len(signature.parameters)], [signature.described(name)])
     codes = [
@@ -83,10 +99,9 @@ def _call_function(unit: Unit, node: tree.Call) -> Value:
 
 
 def _print(unit: Unit, name: str, arguments: tuple[tree.Expression, ...]) -> Value:
-    pieces = [text(unit, unit.value(argument), argument) for argument in arguments]
-    if name != "write":
-        pieces.append(unit.constant("\n"))
-    pattern = "self.host.world.write(joined(L, P))"
+    pieces = [text(unit, unit.value(argument, VOID), argument) for argument in arguments]
+    line = "joined(L, P)" if name == "write" else "joined(L, P) + '\\n'"
+    pattern = f"self.host.world.write({line})"
     if name == "writeln_d":
         pattern = f"self.host.debug and {pattern}"
     return Value(VOID, unit.expression(pattern, L=unit.limits_name(), P=pieces))
@@ -97,16 +112,20 @@ def _unknown_function(unit: Unit, node: tree.Call) -> Value:
     _check_arguments(unit, node)
     if unit.is_lost(name):
         return unit.unknown()
-    unit.lost_names.add(name)
+    if foreign := FOREIGN_WORDS.get(name) or FOREIGN_STATEMENTS.get(name):
+        return unit.error(Code.SCRIPT_SYNTAX, f"scripts have no `{name}`", node.name, foreign)
+    if find_variable(unit, name):
+        return unit.error(Code.SCRIPT_NAME, f"`{name}` is a variable, not a script", node.name)
     in_math = next((each for each in CLASSES["MATH"].members if each.lower() == name.lower()), None)
-    match = f"MATH.{in_math}" if in_math else _FOREIGN_CALLS.get(name)
-    match = match or nearest(name, [*unit.scope.function_names(), *PRINTERS])
+    match = f"MATH.{in_math}" if in_math else _FOREIGN_CALLS.get(name.lower())
+    match = match or nearest(name, [*unit.scope.function_names(), *PRINTERS, "return"])
+    unit.is_damaged |= match == "return"
     help = (
         f"did you mean `{match}`?"
         if match
         else f"define it with `script void {name}() ... end_script`"
     )
-    return unit.error(Code.SCRIPT_NAME, f"unknown script `{name}`", node.name, help)
+    return unit.unknown_name("script", node.name, unit.scope.function_names(), help)
 
 
 def _call_member(unit: Unit, node: tree.Call, type: Type, receiver: Value | None) -> Value:
@@ -133,11 +152,17 @@ def _call_member(unit: Unit, node: tree.Call, type: Type, receiver: Value | None
         counts = sorted({len(each.parameters) for each in overloads})
         return _wrong_count(unit, node, counts, [each.signature for each in overloads])
     bindings = dict(zip(COLLECTIONS.get(type.name, ()), type.arguments, strict=True))
-    member, codes = _bind_arguments(unit, node, fitting, bindings)
+    member, arguments = _bind_arguments(unit, node, fitting, bindings)
+    codes = [each.code for each in arguments]
+    is_changed = member.returns == VOID or name in ("PopBack", "Erase")
+    if is_changed and owner is not None and (type.is_collection or owner.construct):
+        note_change(unit, node.receiver)
     _check_scheduled_name(unit, node)
     unit.move_to(node.name.start)
     if receiver is None or member.is_static:
         target = unit.expression("self.host")
+        if receiver is not None:
+            target = in_sequence(unit, [receiver.code], target)
     else:
         target = _usable(unit, receiver, f"`{name}` was called on")
     if isinstance(member.action, str):
@@ -146,12 +171,13 @@ def _call_member(unit: Unit, node: tree.Call, type: Type, receiver: Value | None
         codes += [unit.expression("L", L=unit.limits_name())] if member.grows else []
         codes += [unit.expression("self.host")] if member.needs_host else []
         code = unit.expression("F(X, A)", F=global_name(member.action), X=target, A=codes)
-    return Value(member.returns.substituted(bindings), code)
+    result = Value(member.returns.substituted(bindings), code)
+    return shortened(unit, result, type, member, target, arguments)
 
 
 def _bind_arguments(
     unit: Unit, node: tree.Call, overloads: list[Member], bindings: dict[str, Type]
-) -> tuple[Member, list[ast.expr]]:
+) -> tuple[Member, list[Value]]:
     arguments = node.arguments or ()
     values = [
         unit.value(argument, parameter.type.substituted(bindings))
@@ -165,13 +191,13 @@ def _bind_arguments(
         ]
         return sum(1000 if each is None else each for each in costs)
 
-    def passed(value: Value, argument: tree.Expression, parameter: Parameter) -> ast.expr:
+    def passed(value: Value, argument: tree.Expression, parameter: Parameter) -> Value:
         what = f"`{parameter.name}` of `{node.name.text}`"
         type = parameter.type.substituted(bindings)
-        code = convert(unit, value, type, argument, what)
+        value = converted(unit, value, type, argument, what)
         if parameter.may_be_null or parameter.type.name in bindings:
-            return code
-        return _usable(unit, Value(type, code, value.never_null), f"{what} is")
+            return value
+        return value._replace(code=_usable(unit, value._replace(type=type), f"{what} is"))
 
     member = min(overloads, key=cost)
     return member, list(map(passed, values, arguments, member.parameters))
@@ -198,7 +224,7 @@ def _check_scheduled_name(unit: Unit, node: tree.Call) -> None:
     level = {"PLATFORM": scopes.PLATFORM, "PROCESSOR": scopes.PROCESSOR}.get(node.receiver.text)
     scope = next((each for each in unit.scope.outward() if each.level == level), None)
     literal = node.arguments[-1]
-    if scope is None or not isinstance(literal, tree.Literal):
+    if scope is None or not isinstance(literal, tree.Literal) or "\\" in literal.text:
         return
     name = literal.text.strip('"')
     found = scope.find_function(name)
@@ -215,13 +241,17 @@ def _unknown_member(
     unit: Unit, node: tree.Call, type: Type, owner: ScriptClass[Any] | None
 ) -> Value:
     name = node.name.text
+    for each in () if owner is None else owner.lineage():
+        if is_foreign_member(each.name, name):
+            return unit.not_simulated(f"{each.name}.{name}", node.name)
     members = [] if owner is None else [*owner.member_names(), "IsValid"]
+    ours = _FOREIGN_MEMBERS.get(name.lower(), "").split()
     heirs = sorted(each for each in descendants(type.name) if name in CLASSES[each].members)
     if heirs and node.receiver is not None:
         cast = f"(({heirs[0]}){unit.written(node.receiver)})"
         help = f"`{heirs[0]}` has it; cast first: `{cast}.{name}(...)`"
-    elif _FOREIGN_MEMBERS.get(name.lower()) in members:
-        help = f"did you mean `{_FOREIGN_MEMBERS[name.lower()]}`?"
+    elif match := next((each for each in ours if each in members), None):
+        help = f"did you mean `{match}`?"
     else:
         help = suggestion(name, members, "members")
     return unit.error(Code.SCRIPT_NAME, f"`{type}` has no member `{name}`", node.name, help)

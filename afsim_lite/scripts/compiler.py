@@ -9,14 +9,16 @@ import afsim_lite.scripts.library  # noqa: F401 (declares the classes)
 from afsim_lite.limits import Limits
 from afsim_lite.models.host import Script
 from afsim_lite.scripts.context import FUNCTION, VARIABLE, Context
+from afsim_lite.scripts.omissions import Omissions, Triage
 from afsim_lite.scripts.scopes import Scope, Signature
 from afsim_lite.scripts.translation import translate
+from afsim_lite.scripts.type_names import TypeResolver
 from afsim_lite.scripts.types import UNKNOWN, Type
-from afsim_lite.scripts.unit import Role, resolve_type
+from afsim_lite.scripts.unit import Role, Shared
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import Block, ScriptText
 from afsim_lite.text.codes import Code
-from afsim_lite.text.diagnostics import Problems
+from afsim_lite.text.spelling import typo_of
 
 _INITIAL_VALUES: dict[str, Callable[[], Any]] = {"int": int, "double": float, "bool": bool}
 _INITIAL_VALUES |= {"string": str, "Array": list, "Map": dict, "Set": dict}
@@ -30,10 +32,12 @@ class Declarations(NamedTuple):
 
 
 class ScriptCompiler:
-    def __init__(self, problems: Problems, limits: Limits) -> None:
+    def __init__(self, triage: Triage, limits: Limits) -> None:
         self.checked: set[Block] = set()
-        self._problems = problems
-        self._limits = limits
+        self._problems = triage.problems
+        omissions = Omissions(triage)
+        self._types = TypeResolver(omissions, limits)
+        self._shared = Shared(limits, omissions, self._types)
         self._scopes_by_text: dict[object, Scope] = {}
         self._scopes_by_meaning: dict[object, Scope] = {}
         self._scripts: dict[tuple[Block, Scope], Script] = {}
@@ -52,6 +56,8 @@ class ScriptCompiler:
         if text not in self._scopes_by_text:
             lost: set[str] = set()
             variables = self._variables(declarations.variables, lost)
+            if not is_open:
+                self._check_declared(declarations.variables, {*variables, *lost}, outer, lost)
             functions = self._functions(declarations.functions, lost)
             meaning = (host, *variables.items(), *functions.items(), frozenset(lost))
             scope = Scope(level, host_class, outer, variables, functions, frozenset(lost), is_open)
@@ -61,16 +67,15 @@ class ScriptCompiler:
     def script(self, block: Block, scope: Scope, role: Role) -> Script:
         if (block, scope) not in self._scripts:
             self.checked.add(block)
-            self._scripts[block, scope] = translate(
-                block, scope, role, self._problems, self._limits
-            )
+            self._scripts[block, scope] = translate(block, scope, role, self._shared)
+            self._refresh_stale_scripts()
         return self._scripts[block, scope]
 
     def function(self, block: Block, scope: Scope) -> Script:
         script = _text(block)
         if script.signature is None:
             return self.script(block, scope, Role("script", UNKNOWN, has_message=True))
-        returns = resolve_type(script.signature.returns, script.passage, self._problems)
+        returns = self._types.resolve(script.signature.returns, script.passage)
         return self.script(
             block, scope, Role(script.signature.name.text, returns, has_message=True)
         )
@@ -90,6 +95,28 @@ class ScriptCompiler:
             self._contexts[key] = type("Context", (Context,), members)
         return self._contexts[key]
 
+    def _refresh_stale_scripts(self) -> None:
+        """They have been handed out, so each gets its new code in place."""
+        stale: dict[Any, None] = self._shared.omissions.stale
+        while stale and not self._problems.error_count:
+            (block, scope, role), _ = stale.popitem()
+            fresh = translate(block, scope, role, self._shared)
+            self._scripts[block, scope].__code__ = fresh.__code__
+
+    def _check_declared(
+        self, blocks: Sequence[Block], known: set[str], outer: Scope | None, lost: set[str]
+    ) -> None:
+        """A variable without its type is one mistake, however many scripts use it."""
+        for script in map(_text, blocks):
+            for name in filter(None, map(_bare_name, script.body)):
+                is_outer = outer and (outer.find_variable(name.text) or outer.may_hide(name.text))
+                if name.text in known or is_outer or typo_of(name.text, known, 1):
+                    continue
+                lost.add(name.text)
+                span = script.passage.span(name.start, name.end)
+                help = f"put its type first, as in `double {name.text}`"
+                self._problems.report(Code.SCRIPT_NAME, f"`{name.text}` has no type", span, help)
+
     def _variables(self, blocks: Sequence[Block], lost: set[str]) -> dict[str, Type]:
         variables: dict[str, Type] = {}
         for script in map(_text, blocks):
@@ -98,7 +125,7 @@ class ScriptCompiler:
                 if isinstance(statement, tree.Skipped):
                     lost.update(statement.names)
                 elif isinstance(statement, tree.Declaration) and statement.modifier != "extern":
-                    type = resolve_type(statement.type, script.passage, self._problems)
+                    type = self._types.resolve(statement.type, script.passage)
                     for name, _ in statement.variables:
                         # A later block may give a variable a new value, but not a new type.
                         earlier = variables.setdefault(name.text, type)
@@ -126,9 +153,7 @@ class ScriptCompiler:
                 )
                 continue
             names = [script.signature.returns, *(each.type for each in script.signature.parameters)]
-            returns, *parameters = (
-                resolve_type(name, script.passage, self._problems) for name in names
-            )
+            returns, *parameters = (self._types.resolve(name, script.passage) for name in names)
             functions[script.signature.name.text] = Signature(returns, tuple(parameters))
         return functions
 
@@ -137,6 +162,16 @@ def function_name(block: Block) -> str:
     """Empty for a function whose signature could not be read."""
     signature = _text(block).signature
     return "" if signature is None else signature.name.text
+
+
+def _bare_name(statement: tree.Statement) -> tree.Name | None:
+    """The name in `name;` or `name = value;`."""
+    match statement:
+        case tree.Evaluate(_, (tree.Name() as name,)):
+            return name
+        case tree.Evaluate(_, (tree.Assignment(_, _, tree.Name() as name, tree.Name(text="=")),)):
+            return name
+    return None
 
 
 def _text(block: Block) -> ScriptText:

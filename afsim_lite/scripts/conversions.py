@@ -16,7 +16,8 @@ from afsim_lite.scripts.types import (
     VOID,
     Type,
 )
-from afsim_lite.scripts.unit import Located, Unit, Value
+from afsim_lite.scripts.unit import Located, Unit
+from afsim_lite.scripts.values import Value
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.text.codes import Code
 
@@ -34,7 +35,8 @@ def conversion_cost(source: Type, target: Type) -> int | None:
     return None
 
 
-def convert(unit: Unit, value: Value, target: Type, node: Located, what: str) -> ast.expr:
+def converted(unit: Unit, value: Value, target: Type, node: Located, what: str) -> Value:
+    """A value that already has the type is left as it is, even if its range needs a test."""
     if conversion_cost(value.type, target) is None:
         help = ""
         if derives_from(target.name, value.type.name) and target.is_object:
@@ -42,14 +44,26 @@ def convert(unit: Unit, value: Value, target: Type, node: Located, what: str) ->
         elif target in PRIMITIVES and value.type in PRIMITIVES:
             help = f"convert it with a cast: `({target})...`"
         problem = f"{what} must be `{target}`, but `{unit.written(node)}` is `{value.type}`"
-        return unit.error(Code.SCRIPT_TYPE, problem, node, help).code
+        return unit.error(Code.SCRIPT_TYPE, problem, node, help)
     if value.type == INT and target == DOUBLE:
-        if isinstance(value.code, ast.Constant) and isinstance(value.code.value, int):
-            return unit.constant(float(value.code.value))
-        return unit.expression("X + 0.0", X=value.code)
+        return as_double(unit, value)
     if value.type == DOUBLE and target == INT:
-        return unit.expression("to_int(X)", X=value.code)
-    return value.code
+        pattern = "trunc(T) if (T := X) < 9e18 and T > -9e18 else to_int(T)"
+        return Value(INT, unit.expression(pattern, X=value.code))
+    return value
+
+
+def convert(unit: Unit, value: Value, target: Type, node: Located, what: str) -> ast.expr:
+    return unit.checked(converted(unit, value, target, node, what)).code
+
+
+def as_double(unit: Unit, value: Value) -> Value:
+    if value.type != INT:
+        return value
+    code = unit.checked(value).code
+    if isinstance(code, ast.Constant) and isinstance(code.value, int):
+        return Value(DOUBLE, unit.constant(float(code.value)))
+    return Value(DOUBLE, unit.expression("X + 0.0", X=code))
 
 
 def value_as(unit: Unit, node: tree.Expression, target: Type, what: str) -> ast.expr:
@@ -64,7 +78,8 @@ def truth(unit: Unit, value: Value, node: Located) -> ast.expr:
         return unit.expression("is_valid(X)", X=value.code)
     if value.type not in (BOOL, UNKNOWN):
         problem = f"a condition must be `bool`, but `{unit.written(node)}` is `{value.type}`"
-        unit.error(Code.SCRIPT_TYPE, problem, node)
+        help = "to compare, write `==`" if isinstance(node, tree.Assignment) else ""
+        unit.error(Code.SCRIPT_TYPE, problem, node, help)
     return value.code
 
 
@@ -80,6 +95,8 @@ def text(unit: Unit, value: Value, node: Located) -> ast.expr:
         help = "print one of its members, such as `.Name()`" if value.type.is_object else ""
         problem = f"`{unit.written(node)}` is `{value.type}`, which cannot be printed"
         return unit.error(Code.SCRIPT_TYPE, problem, node, help).code
+    if value.type.is_collection:
+        return unit.expression("listing(X, L)", X=value.code, L=unit.limits_name())
     pattern = {INT: "f'{X}'", DOUBLE: "f'{X:.12g}'"}.get(value.type, "text_of(X)")
     return unit.expression(pattern, X=unit.checked(value).code)
 

@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from afsim_lite.scripts import calls, operators, places
+from afsim_lite.scripts import assignments, calls, operators, places
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.scripts.conversions import cast, condition, conversion_cost, convert, value_as
 from afsim_lite.scripts.runtime import MOST_INT
-from afsim_lite.scripts.types import BOOL, DOUBLE, INT, NULL, STRING, UNKNOWN, Type
-from afsim_lite.scripts.unit import Unit, Value
+from afsim_lite.scripts.types import BOOL, DOUBLE, INT, NULL, STRING, UNKNOWN, VOID, Type
+from afsim_lite.scripts.unit import Unit
+from afsim_lite.scripts.values import Value
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.text.codes import Code
 
@@ -34,7 +35,7 @@ def _literal(unit: Unit, node: tree.Literal, _: Type) -> Value:
             return Value(DOUBLE, unit.constant(float(written)))
         return unit.error(Code.SCRIPT_TYPE, f"`{written}` is too large for a `double`", node)
     if len(written) < 100 and int(written) <= MOST_INT:
-        return Value(INT, unit.constant(int(written)))
+        return Value(INT, unit.constant(int(written)), bounds=(int(written),) * 2)
     return unit.error(Code.SCRIPT_TYPE, f"`{written}` does not fit in an `int`", node, "add `.0`")
 
 
@@ -91,6 +92,9 @@ def _initializer(unit: Unit, node: tree.Initializer, wanted: Type) -> Value:
             unit.value(element)
         if wanted == UNKNOWN:
             return unit.unknown()
+        if wanted == VOID:
+            help = "put it in a variable first: `Array<int> a = {1, 2};`"
+            return unit.error(Code.SCRIPT_TYPE, "this initializer has no type here", node, help)
         return unit.error(Code.SCRIPT_TYPE, f"this initializer does not make a `{wanted}`", node)
     values = [value_as(unit, each, wanted.arguments[-1], "an element") for each in node.values]
     if wanted.name == "Array":
@@ -105,7 +109,7 @@ TRANSLATORS: dict[type, Callable[[Unit, Any, Type], Value]] = {
     tree.Literal: _literal,
     tree.Name: places.read_name,
     tree.Index: places.read_element,
-    tree.Assignment: places.assign,
+    tree.Assignment: assignments.assign,
     tree.Group: lambda unit, node, wanted: unit.raw_value(node.inner, wanted),
     tree.Chain: operators.chain,
     tree.Prefix: operators.prefix,

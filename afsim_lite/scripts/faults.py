@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from traceback import walk_tb
 from types import FrameType
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from afsim_lite.kernel.errors import RunError
-from afsim_lite.scripts.runtime import NAMESPACE
+from afsim_lite.scripts.runtime import NAMESPACE, missing_key, out_of_range
+from afsim_lite.scripts.subscripts import failed_operands
 
 # Python raises these for us, which costs a script nothing until they happen.
 _PYTHON_FAULTS: dict[type[BaseException], str] = {
@@ -17,7 +18,7 @@ _PYTHON_FAULTS: dict[type[BaseException], str] = {
     RecursionError: "script calls are nested too deep",
     MemoryError: "the run is out of memory",
 }
-FAULTS: tuple[type[BaseException], ...] = (RunError, *_PYTHON_FAULTS)
+FAULTS: tuple[type[BaseException], ...] = (RunError, IndexError, KeyError, *_PYTHON_FAULTS)
 
 
 class ScriptFrame(NamedTuple):
@@ -48,4 +49,23 @@ def call_chain(error: BaseException) -> list[ScriptFrame]:
 
 
 def as_run_error(error: BaseException) -> RunError:
+    if isinstance(error, LookupError):
+        try:
+            _explain_lookup(error)
+        except RunError as explained:
+            return explained
     return error if isinstance(error, RunError) else RunError(_PYTHON_FAULTS[type(error)])
+
+
+def _explain_lookup(error: LookupError) -> NoReturn:
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        trace = trace.tb_next
+    if trace is None or trace.tb_frame.f_globals is not NAMESPACE:
+        raise error  # no script's doing
+    if isinstance(error, KeyError):
+        missing_key(error.args[0])
+    operands = failed_operands(trace)
+    if operands is None:
+        raise RunError("an index is out of range")
+    out_of_range(*operands)

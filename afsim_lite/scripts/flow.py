@@ -11,8 +11,6 @@ def can_finish(statement: tree.Statement | None) -> bool:
     match statement:
         case tree.Return():
             return False
-        case tree.Skipped():
-            return "return" not in statement.names
         case tree.Braces():
             return all(map(can_finish, statement.body))
         case tree.If():

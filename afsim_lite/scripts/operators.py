@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import ast
 
-from afsim_lite.scripts.conversions import condition, conversion_cost, text
-from afsim_lite.scripts.runtime import LEAST_INT, MOST_INT
+from afsim_lite.scripts.conversions import as_double, condition, conversion_cost, text
+from afsim_lite.scripts.runtime import LEAST_INT
 from afsim_lite.scripts.types import BOOL, DOUBLE, INT, STRING, UNKNOWN, Type
-from afsim_lite.scripts.unit import Located, Unit, Value
+from afsim_lite.scripts.unit import Located, Unit
+from afsim_lite.scripts.values import ANY_INT, Bounds, Value
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.text.codes import Code
 
 # A longer chain is evaluated in steps, since Python's compiler recurses on nested operations.
 LONGEST_NESTED_CHAIN = 8
-# CPython compares integers below this much faster, so they are tested for first.
-SMALL = 2**30 - 1
-_NOT_TOO_HIGH = f"T if (T := X) < {SMALL} or T <= {MOST_INT} else overflow()"
-_NOT_TOO_LOW = f"T if (T := X) > {-SMALL} or T >= {LEAST_INT} else overflow()"
-_IN_RANGE = (
-    f"T if (T := X) < {SMALL} and T > {-SMALL} or {LEAST_INT} <= T <= {MOST_INT} else overflow()"
-)
 
 
 def chain(unit: Unit, node: tree.Chain, _: Type) -> Value:
@@ -33,6 +27,7 @@ def chain(unit: Unit, node: tree.Chain, _: Type) -> Value:
     so_far = unit.temporary() if len(node.rest) > LONGEST_NESTED_CHAIN else ""
     for position, (operator, operand) in enumerate(node.rest):
         right = unit.raw_value(operand)
+        unit.move_to(operator.start)
         if operator.text == "+" and STRING in (left.type, right.type):
             head = tree.Name(node.start, operator.start, "")
             pieces = [text(unit, left, head), text(unit, right, operand)]
@@ -40,6 +35,7 @@ def chain(unit: Unit, node: tree.Chain, _: Type) -> Value:
             break
         left = binary(unit, operator, left, right, operand)
         if so_far:
+            left = left if left.unchecked else unit.checked(left)
             steps.append(unit.expression("(N := X)", N=so_far, X=left.code))
             left = left._replace(code=unit.expression("N", N=so_far))
     return left._replace(code=in_sequence(unit, steps, left.code))
@@ -58,25 +54,30 @@ def binary(
     if symbol == "+" and left.type == STRING:
         return _join(unit, [left.code, text(unit, right, right_node)], ())
     are_numbers = left.type.is_number and right.type.is_number
+    if are_numbers and left.type != right.type:
+        left, right = as_double(unit, left), as_double(unit, right)
     if symbol[0] in "=!<>":
         if are_numbers or _can_compare(symbol, left.type, right.type):
             return _compare(unit, symbol, unit.checked(left), unit.checked(right))
     elif left.type == right.type == INT:
-        return Value(INT, _integer(unit, symbol, left.code, right.code))
+        return _integer(unit, symbol, unit.checked(left), unit.checked(right))
     elif are_numbers:
-        # Dividing by infinity would hide it.
+        # Other operations hand an infinity on to the outermost, but dividing by it would hide it.
         divisor = unit.checked(right) if symbol in "/%" else right
-        pattern = "remainder(A, B) + 0.0" if symbol == "%" else f"A {symbol} B"
+        pattern = "remainder(A, B)" if symbol == "%" else f"A {symbol} B"
         return Value(DOUBLE, unit.expression(pattern, A=left.code, B=divisor.code), unchecked=True)
     problem = f"`{symbol}` cannot be used on `{left.type}` and `{right.type}`"
-    return unit.error(Code.SCRIPT_TYPE, problem, operator)
+    help = (
+        "compare two at a time: `a < b && b < c`" if left.type == BOOL and symbol[0] in "<>" else ""
+    )
+    return unit.error(Code.SCRIPT_TYPE, problem, operator, help)
 
 
 def prefix(unit: Unit, node: tree.Prefix, _: Type) -> Value:
     if node.operator == "!":
         return Value(BOOL, unit.expression("not X", X=condition(unit, node.operand)))
     if node.operator == "-" and unit.written(node.operand) == str(-LEAST_INT):
-        return Value(INT, unit.constant(LEAST_INT))
+        return Value(INT, unit.constant(LEAST_INT), bounds=(LEAST_INT, LEAST_INT))
     value = unit.raw_value(node.operand)
     if not value.type.is_number and value.type != UNKNOWN:
         return unit.error(
@@ -84,13 +85,13 @@ def prefix(unit: Unit, node: tree.Prefix, _: Type) -> Value:
         )
     if node.operator == "+":
         return value
-    known = _known_integer(value.code)
-    if known is not None and known != LEAST_INT:
-        return Value(INT, unit.constant(-known))
-    negated = unit.expression("-X", X=value.code)
-    return value._replace(
-        code=unit.expression(_NOT_TOO_HIGH, X=negated) if value.type == INT else negated
-    )
+    if value.type != INT:
+        return value._replace(code=unit.expression("-X", X=value.code))
+    value = unit.checked(value)
+    low, high = value.bounds
+    is_constant = isinstance(value.code, ast.Constant)
+    code = unit.constant(-low) if is_constant else unit.expression("-X", X=value.code)
+    return Value(INT, code, bounds=(-high, -low))
 
 
 def _join(
@@ -106,8 +107,9 @@ def _join(
     if len(pieces) > 2:
         return Value(STRING, unit.expression("joined(L, P)", L=limits, P=pieces))
     most = unit.constant(unit.limits.collection_size)
-    pattern = "T if len(T := A + B) <= N else too_large(L)"
-    return Value(STRING, unit.expression(pattern, A=pieces[0], B=pieces[1], N=most, L=limits))
+    pattern = "T if len(T := X) <= N else too_large(L)"
+    whole = unit.expression("A + B", A=pieces[0], B=pieces[1])
+    return Value(STRING, unit.expression(pattern, X=whole, N=most, L=limits))
 
 
 def _can_compare(symbol: str, left: Type, right: Type) -> bool:
@@ -123,20 +125,34 @@ def _compare(unit: Unit, symbol: str, left: Value, right: Value) -> Value:
     return Value(BOOL, unit.expression(f"A {symbol} B", A=left.code, B=right.code))
 
 
-def _integer(unit: Unit, symbol: str, left: ast.expr, right: ast.expr) -> ast.expr:
-    known = _known_integer(right)
+def _integer(unit: Unit, symbol: str, left: Value, right: Value) -> Value:
+    pattern = f"A {symbol} B"
     if symbol in "/%":
+        # Python rounds down, which is right only if neither operand is negative.
         fast, careful = ("//", "quotient") if symbol == "/" else ("%", "remainder")
-        if known is not None and known > 0:
-            pattern = f"T {fast} B if (T := A) >= 0 else {careful}(T, B)"
+        if min(left.bounds[0], right.bounds[0]) >= 0:
+            pattern = f"A {fast} B"
+        elif unit.is_steady(right.code):
+            test = "(T := A) >= 0" + " and B >= 0" * (right.bounds[0] < 0)
+            pattern = f"T {fast} B if {test} else {careful}(T, B)"
         else:
             pattern = f"T {fast} U if (T := A) | (U := B) >= 0 else {careful}(T, U)"
-        return unit.expression(pattern, A=left, B=right)
-    check = _IN_RANGE
-    if known is not None and symbol != "*":
-        check = _NOT_TOO_HIGH if (known >= 0) == (symbol == "+") else _NOT_TOO_LOW
-    return unit.expression(check, X=unit.expression(f"A {symbol} B", A=left, B=right))
+    code = unit.expression(pattern, A=left.code, B=right.code)
+    return Value(INT, code, bounds=_bounds(symbol, left.bounds, right.bounds))
 
 
-def _known_integer(code: ast.expr) -> int | None:
-    return code.value if isinstance(code, ast.Constant) and type(code.value) is int else None
+def _bounds(symbol: str, left: Bounds, right: Bounds) -> Bounds:
+    (low, high), (least, most) = left, right
+    if symbol == "+":
+        return low + least, high + most
+    if symbol == "-":
+        return low - most, high - least
+    if symbol == "*":
+        corners = low * least, low * most, high * least, high * most
+        return min(corners), max(corners)
+    if symbol == "%":
+        size = max(abs(least), abs(most), 1) - 1
+        return -size if low < 0 else 0, size if high > 0 else 0
+    if least < 0:
+        return ANY_INT
+    return -(max(-low, 0) // max(least, 1)), max(high, 0) // max(least, 1)

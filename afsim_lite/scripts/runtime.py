@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain, compress, repeat
 from typing import Any, NoReturn, TypeVar
 
 from afsim_lite.kernel.errors import RunError
@@ -16,10 +17,9 @@ from afsim_lite.models.platform import Platform
 LEAST_INT = -(2**63)
 MOST_INT = 2**63 - 1
 
-NAMESPACE: dict[str, Any] = {"__builtins__": {}, "repeat": repeat}
-NAMESPACE |= {
-    each.__name__: each for each in (len, float, int, str, list, hasattr, next, enumerate)
-}
+NAMESPACE: dict[str, Any] = {"__builtins__": {}}
+NAMESPACE |= {each.__name__: each for each in (len, float, int, list, hasattr, range, enumerate)}
+NAMESPACE |= {each.__name__: each for each in (chain, compress, repeat, math.trunc)}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,6 +44,12 @@ def fail(problem: str, help: str = "") -> NoReturn:
 @exposed
 def overflow() -> NoReturn:
     fail("integer overflow: the result does not fit in 64 bits", "use `double` for larger numbers")
+
+
+@cache
+def no_more_turns(limits: Limits) -> Iterator[Any]:
+    """Stops the run of a loop that draws on it."""
+    return iter(lambda: fail("this loop does not end", limits.advice("loop_turns")), None)
 
 
 @exposed
@@ -109,19 +115,35 @@ def remainder(dividend: Any, divisor: Any) -> Any:
 
 @exposed
 def text_of(value: Any) -> str:
+    """How a number, a bool or a string prints."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float):
         return f"{value:.12g}"
-    if isinstance(value, list):
-        return "{" + ", ".join(map(text_of, value)) + "}"
-    if isinstance(value, dict):  # a set is a map whose values are all None
-        entries = (
-            text_of(key) + ("" if value[key] is None else f": {text_of(value[key])}")
-            for key in in_order(value)
-        )
-        return "{" + ", ".join(entries) + "}"
     return str(value)
+
+
+@exposed
+def listing(collection: Any, limits: Limits) -> str:
+    """How a collection prints. A small one may hold another many times, so each is done once."""
+    texts: dict[int, str] = {}
+
+    def text(value: Any) -> str:
+        if not isinstance(value, list | dict):
+            return text_of(value)
+        if id(value) not in texts:
+            pieces, size = [], 0
+            for each in value if isinstance(value, list) else in_order(value):
+                # A set is a map whose values are all None.
+                is_entry = isinstance(value, dict) and value[each] is not None
+                pieces.append(f"{text(each)}: {text(value[each])}" if is_entry else text(each))
+                size += len(pieces[-1]) + 2
+                if size > limits.collection_size:
+                    too_large(limits)
+            texts[id(value)] = f"{{{', '.join(pieces)}}}"
+        return texts[id(value)]
+
+    return text(collection)
 
 
 @exposed
@@ -193,4 +215,7 @@ def _age(thing: object) -> tuple[float, ...]:
         return thing.platform.index, thing.platform.parts.index(thing)
     if isinstance(thing, Message):
         return (thing.serial or math.inf,)
-    return _age(thing.processor) if hasattr(thing, "processor") else ()
+    owner = getattr(thing, "processor", None)
+    if owner is None:
+        return ()
+    return *_age(owner), [*owner.containers.values(), *owner.transactors.values()].index(thing)

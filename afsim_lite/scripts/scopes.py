@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from afsim_lite.scripts.types import Type
+from afsim_lite.syntax.script_tree import ANY_NAME
 
 TOP, PLATFORM, PROCESSOR, PART = "top level", "platform", "processor", "part"
 
@@ -49,6 +50,9 @@ class Scope:
         if self.outer is not None:
             yield from self.outer.outward()
 
+    def outer_by(self, distance: int) -> Scope:
+        return self.outer.outer_by(distance - 1) if distance and self.outer else self
+
     def find_variable(self, name: str) -> tuple[int, Type] | None:
         """How many scopes out a variable is, and its type."""
         for distance, scope in enumerate(self.outward()):
@@ -64,7 +68,7 @@ class Scope:
 
     def may_hide(self, name: str) -> bool:
         """Whether an unknown name could be right after all."""
-        return any(scope.is_open or name in scope.lost_names for scope in self.outward())
+        return any(scope.is_open or {name, ANY_NAME} & scope.lost_names for scope in self.outward())
 
     def variable_names(self) -> list[str]:
         return [name for scope in self.outward() for name in scope.variables]

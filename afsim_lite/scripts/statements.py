@@ -6,69 +6,80 @@ import ast
 from collections.abc import Iterable
 from itertools import count
 
-from afsim_lite.scripts.context import VARIABLE
-from afsim_lite.scripts.conversions import condition, convert, initial_value, value_as
-from afsim_lite.scripts.places import BUILT_INS, assign_as_statement, store, unknown_variable
-from afsim_lite.scripts.types import INT, UNKNOWN, VOID, Type
-from afsim_lite.scripts.unit import Unit, Value, Variable
+from afsim_lite.scripts.assignments import assign_as_statement
+from afsim_lite.scripts.conversions import condition, converted, initial_value, value_as
+from afsim_lite.scripts.loops import Loops
+from afsim_lite.scripts.omissions import RETURN
+from afsim_lite.scripts.places import BUILT_INS, host_variable, note_change, store, unknown_variable
+from afsim_lite.scripts.types import UNKNOWN, VOID, Type
+from afsim_lite.scripts.unit import BLOCKS, Unit
+from afsim_lite.scripts.values import Value, Variable
 from afsim_lite.syntax import script_tree as tree
+from afsim_lite.syntax.script_slips import FOREIGN_STATEMENTS, keyword_like
 from afsim_lite.text.codes import Code
 from afsim_lite.text.spelling import suggestion
 
-MOST_NESTED_LOOPS = 20  # CPython's compiler refuses more
 # A longer `else if` chain is cut into runs, since Python's compiler recurses on each `elif`.
 LONGEST_NESTED_IF = 12
 
+STATIC = "s"
 _static_numbers = count()
 
 
 class Statements:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.has_loops = False
-        # For each enclosing loop, what must run before its next turn.
-        self._loops: list[list[ast.stmt]] = []
+        self.loops = Loops(self)
 
     def sequence(self, statements: Iterable[tree.Statement]) -> list[ast.stmt]:
-        return [line for statement in statements for line in self.statement(statement)]
+        lines = []
+        for node in statements:
+            lines += self.statement(node)
+        return lines
 
-    def statement(self, node: tree.Statement) -> list[ast.stmt]:
+    def statement(self, node: tree.Statement, declares_for_host: bool = False) -> list[ast.stmt]:
         unit = self.unit
-        unit.descend(node.start)
         unit.move_to(node.start)
         unit.temporaries = 0
-        lines = self._translate(node)
-        unit.ascend()
-        return lines
+        mark = unit.dependence.enter_statement()
+        if declares_for_host and isinstance(node, tree.Declaration) and node.modifier != "extern":
+            lines = self._host_declaration(node)
+        else:
+            lines = self._translate(node)
+        is_kept = unit.dependence.leave_statement(mark, isinstance(node, tree.Loop | tree.Foreach))
+        return lines if is_kept else []
 
     def variables(self, statements: Iterable[tree.Statement]) -> list[ast.stmt]:
         """The body of `script_variables`, whose declarations belong to the host."""
-        unit = self.unit
-        lines = []
-        for node in statements:
-            if not isinstance(node, tree.Declaration) or node.modifier == "extern":
-                lines += self.statement(node)
-                continue
-            unit.move_to(node.start)
-            type = self._variable_type(node)
-            for name, value in node.variables:
-                self._check_name(name)
-                lines += store(
-                    unit,
-                    Variable(type, VARIABLE + name.text, 0),
-                    self._first_value(type, name, value),
-                )
-        return lines
+        return [line for node in statements for line in self.statement(node, True)]
 
-    def declare(self, name: tree.Name, type: Type, variable: Variable | None = None) -> Variable:
+    def block(self, node: tree.Statement | None) -> list[ast.stmt]:
+        """A level of nesting, with or without braces."""
+        assert node is not None
+        unit = self.unit
+        unit.descend(BLOCKS, node.start)
+        unit.locals.append({})
+        lines = self.sequence(node.body if isinstance(node, tree.Braces) else [node])
+        unit.locals.pop()
+        unit.ascend(BLOCKS)
+        return lines or unit.statements("pass")
+
+    def declare(self, name: tree.Name, type: Type, stored_as: str = "") -> Variable:
+        """A new Python local, unless it is `stored_as` a local or a static that exists."""
+        unit = self.unit
+        owner = 0 if stored_as.startswith(STATIC) else None
+        key = (unit.passage, name.start)
+        return self._bind(name, Variable(type, stored_as or unit.fresh_name(), owner, key))
+
+    def _bind(self, name: tree.Name, variable: Variable) -> Variable:
         unit = self.unit
         self._check_name(name)
-        if name.text in unit.locals[-1]:
-            unit.error(
-                Code.DUPLICATE_NAME, f"`{name.text}` is already declared in this block", name
-            )
-        unit.locals[-1][name.text] = variable or Variable(type, unit.fresh_name(), None)
-        return unit.locals[-1][name.text]
+        if name.text in unit.locals[-1] and name.text not in unit.lost_names:
+            problem = f"`{name.text}` is already declared in this block"
+            unit.error(Code.DUPLICATE_NAME, problem, name, "to assign to it, leave out the type")
+        unit.locals[-1][name.text] = variable
+        note_change(unit, name)
+        return variable
 
     def _translate(self, node: tree.Statement) -> list[ast.stmt]:
         unit = self.unit
@@ -78,15 +89,15 @@ class Statements:
             case tree.Declaration():
                 return self._declaration(node)
             case tree.Braces():
-                return self._scoped(node.body)
+                return self.block(node)
             case tree.If():
                 return self._if(node)
             case tree.Loop() | tree.Foreach():
-                return self._any_loop(node)
+                return self.loops.loop(node)
             case tree.Return():
                 return self._return(node)
             case tree.Jump():
-                return self._jump(node)
+                return self.loops.jump(node)
             case tree.ExternFunction():
                 name = node.name.text
                 if unit.scope.find_function(name) is None and not unit.is_lost(name):
@@ -95,21 +106,20 @@ class Statements:
                     unit.error(Code.SCRIPT_NAME, f"unknown script `{name}`", node.name, help)
             case tree.Skipped():
                 unit.lost_names.update(node.names)
+                unit.is_damaged = True
         return []
 
-    def _scoped(self, statements: Iterable[tree.Statement | None]) -> list[ast.stmt]:
-        self.unit.locals.append({})
-        lines = self.sequence(each for each in statements if each is not None)
-        self.unit.locals.pop()
-        return lines or self.unit.statements("pass")
-
     def _evaluate(self, node: tree.Expression) -> list[ast.stmt]:
+        unit = self.unit
         if isinstance(node, tree.Assignment):
-            return assign_as_statement(self.unit, node)
-        return [self.unit.node(ast.Expr, self.unit.value(node).code)]
+            return assign_as_statement(unit, node)
+        value = unit.checked(unit.outermost_value(node))
+        return value.lines or [unit.node(ast.Expr, value.code)]
 
     def _declaration(self, node: tree.Declaration) -> list[ast.stmt]:
         unit = self.unit
+        if self._is_misread(node):
+            return []
         type = self._variable_type(node)
         lines = []
         for name, value in node.variables:
@@ -120,23 +130,53 @@ class Statements:
             if node.modifier != "static":
                 lines += store(unit, self.declare(name, type), first)
                 continue
-            variable = self.declare(name, type, Variable(type, f"s{next(_static_numbers)}", 0))
+            variable = self.declare(name, type, f"{STATIC}{next(_static_numbers)}")
             pattern = "if not hasattr(self, NAME):\n  self.N = ZERO\n  self.N = X"
             parts = {"NAME": unit.constant(variable.name), "ZERO": initial_value(unit, type)}
-            lines += unit.statements(pattern, N=variable.name, X=first, **parts)
+            lines += unit.statements(pattern, N=variable.name, X=unit.checked(first).code, **parts)
         return lines
+
+    def _host_declaration(self, node: tree.Declaration) -> list[ast.stmt]:
+        unit = self.unit
+        type = self._variable_type(node)
+        lines = []
+        for name, value in node.variables:
+            self._check_name(name)
+            variable = host_variable(unit, name.text)
+            assert variable is not None
+            if value is not None:
+                note_change(unit, name)
+            lines += store(unit, variable, self._first_value(type, name, value))
+        return lines
+
+    def _is_misread(self, node: tree.Declaration) -> bool:
+        """Reports what only looks like a declaration, as `retrun x;` does."""
+        word = node.type.text
+        if self.unit.knows_type(word):
+            return False
+        match = keyword_like(word)
+        if match in ("return", "else", "static", "extern"):
+            problem, help = f"`{word}` is not a keyword", f"did you mean `{match}`?"
+        elif word in FOREIGN_STATEMENTS:
+            problem, help = f"scripts have no `{word}`", FOREIGN_STATEMENTS[word]
+        else:
+            return False
+        self.unit.error(Code.SCRIPT_SYNTAX, problem, node.type, help)
+        self._translate(tree.Skipped(node.start, tuple(name.text for name, _ in node.variables)))
+        return True
 
     def _extern(self, name: tree.Name, type: Type, value: tree.Expression | None) -> None:
         unit = self.unit
-        found = unit.scope.find_variable(name.text)
+        found = host_variable(unit, name.text)
         if value is not None:
             unit.error(Code.SCRIPT_TYPE, "an `extern` declaration cannot give a value", value)
         if found is None:
             unknown_variable(unit, name)
             return
-        if found[1] != type and UNKNOWN not in (found[1], type):
-            unit.error(Code.SCRIPT_TYPE, f"`{name.text}` is `{found[1]}`, not `{type}`", name)
-        self.declare(name, type, Variable(found[1], VARIABLE + name.text, found[0]))
+        if found.type != type and UNKNOWN not in (found.type, type):
+            unit.error(Code.SCRIPT_TYPE, f"`{name.text}` is `{found.type}`, not `{type}`", name)
+            found = found._replace(type=UNKNOWN)
+        self._bind(name, found)
 
     def _variable_type(self, node: tree.Declaration) -> Type:
         type = self.unit.type_named(node.type)
@@ -144,10 +184,13 @@ class Statements:
             return self.unit.error(Code.SCRIPT_TYPE, "a variable cannot be `void`", node.type).type
         return type
 
-    def _first_value(self, type: Type, name: tree.Name, value: tree.Expression | None) -> ast.expr:
+    def _first_value(self, type: Type, name: tree.Name, value: tree.Expression | None) -> Value:
+        unit = self.unit
         if value is None:
-            return initial_value(self.unit, type)
-        return value_as(self.unit, value, type, f"a value for `{name.text}`")
+            return Value(type, initial_value(unit, type))
+        return converted(
+            unit, unit.raw_value(value, type), type, value, f"a value for `{name.text}`"
+        )
 
     def _check_name(self, name: tree.Name) -> None:
         if name.text in BUILT_INS:
@@ -160,8 +203,8 @@ class Statements:
         branches = []
         for test, body in node.branches:
             unit.move_to(test.start)
-            branches.append((condition(unit, test), self._scoped([body])))
-        otherwise = [] if node.otherwise is None else self._scoped([node.otherwise])
+            branches.append((condition(unit, test), self.block(body)))
+        otherwise = [] if node.otherwise is None else self.block(node.otherwise)
         if len(branches) <= LONGEST_NESTED_IF:
             return self._nested_ifs(branches, otherwise)
         pending = unit.fresh_name()
@@ -180,107 +223,15 @@ class Statements:
             otherwise = [ast.If(test, body, otherwise, lineno=test.lineno, col_offset=0)]
         return otherwise
 
-    def _any_loop(self, node: tree.Loop | tree.Foreach) -> list[ast.stmt]:
-        unit = self.unit
-        self.has_loops = True
-        if len(self._loops) == MOST_NESTED_LOOPS:
-            problem = f"loops are nested more than {MOST_NESTED_LOOPS} deep"
-            unit.error(
-                Code.LIMIT_EXCEEDED,
-                problem,
-                _word_at(node),
-                "move the inner loops to a script of their own",
-            )
-        parts = {"HELP": unit.constant(unit.limits.advice("loop_turns"))}
-        endless = unit.statements("fail('this loop does not end', HELP)", **parts)
-        unit.locals.append({})
-        lines = (
-            self._loop(node, endless)
-            if isinstance(node, tree.Loop)
-            else self._foreach(node, endless)
-        )
-        unit.locals.pop()
-        return lines
-
-    def _loop(self, node: tree.Loop, endless: list[ast.stmt]) -> list[ast.stmt]:
-        unit = self.unit
-        setup = [] if node.setup is None else self.statement(node.setup)
-        test = []
-        if node.condition is not None:
-            unit.move_to(node.condition.start)
-            test = unit.statements("if not X: break", X=condition(unit, node.condition))
-        step = [] if node.step is None else self.statement(node.step)
-        head, tail = ([], test) if node.tests_last else (test, step)
-        body = self._body(node.body, tail)
-        unit.move_to(node.start)
-        # All the loops of a call draw on one iterator, which is the cheapest way to count turns.
-        pattern = "SETUP\nfor _ in turns:\n  BODY\nelse:\n  ENDLESS"
-        return unit.statements(pattern, SETUP=setup, BODY=head + body + tail, ENDLESS=endless)
-
-    def _foreach(self, node: tree.Foreach, endless: list[ast.stmt]) -> list[ast.stmt]:
-        unit = self.unit
-        collection = unit.value(node.collection)
-        name, arguments = collection.type
-        has_keys = len(node.variables) == 2
-        if name == "Array":
-            pattern, types = "list(enumerate(X))" if has_keys else "list(X)", (INT, *arguments)
-        elif name == "Map":
-            pattern, types = "entries_in_order(X)" if has_keys else "values_in_order(X)", arguments
-        elif name == "Set" and not has_keys:
-            pattern, types = "in_order(X)", arguments
-        else:
-            pattern, types = "X", (UNKNOWN, UNKNOWN)
-            if collection.type != UNKNOWN:
-                problem = f"this `foreach` cannot go through a `{collection.type}`"
-                unit.error(Code.SCRIPT_TYPE, problem, node.collection)
-        item = unit.fresh_name()
-        lines = []
-        for position, (variable, type) in enumerate(
-            zip(node.variables, types[-1 - has_keys :], strict=True)
-        ):
-            wanted = unit.type_named(variable.type)
-            element = Value(type, unit.expression(f"N[{position}]" if has_keys else "N", N=item))
-            code = convert(unit, element, wanted, variable.name, "each element")
-            lines += store(unit, self.declare(variable.name, wanted), code)
-        items = unit.expression(pattern, X=collection.code)
-        body = lines + self._body(node.body, [])
-        unit.move_to(node.start)
-        pattern = "for N in X:\n  if next(turns, True):\n    ENDLESS\n  BODY"
-        return unit.statements(pattern, N=item, X=items, ENDLESS=endless, BODY=body)
-
-    def _body(
-        self, body: tree.Statement | None, before_next_turn: list[ast.stmt]
-    ) -> list[ast.stmt]:
-        self._loops.append(before_next_turn)
-        lines = self._scoped([body])
-        self._loops.pop()
-        return lines
-
-    def _jump(self, node: tree.Jump) -> list[ast.stmt]:
-        if not self._loops:
-            self.unit.error(
-                Code.SCRIPT_FLOW,
-                f"`{node.keyword}` is not inside a loop",
-                _word_at(node, node.keyword),
-            )
-            return []
-        return (self._loops[-1] if node.keyword == "continue" else []) + self.unit.statements(
-            node.keyword
-        )
-
     def _return(self, node: tree.Return) -> list[ast.stmt]:
         unit = self.unit
         title, returns, _ = unit.role
+        unit.dependence.causes(RETURN)
         if node.value is None:
             if returns not in (VOID, UNKNOWN):
-                unit.error(
-                    Code.SCRIPT_FLOW, f"`{title}` must return `{returns}`", _word_at(node, "return")
-                )
+                word = tree.Name(node.start, node.start + len("return"), "return")
+                unit.error(Code.SCRIPT_FLOW, f"`{title}` must return `{returns}`", word)
             return unit.statements("return")
         return unit.statements(
             "return X", X=value_as(unit, node.value, returns, f"the result of `{title}`")
         )
-
-
-def _word_at(node: tree.Statement, word: str = "do") -> tree.Name:
-    return tree.Name(node.start, node.start + len(word), word)

@@ -6,28 +6,31 @@ import ast
 import warnings
 from types import CodeType, FunctionType
 
-from afsim_lite.limits import Limits
 from afsim_lite.models.host import Script
+from afsim_lite.scripts.context import FUNCTION
 from afsim_lite.scripts.expressions import TRANSLATORS
 from afsim_lite.scripts.flow import can_finish, has_return
-from afsim_lite.scripts.runtime import NAMESPACE
+from afsim_lite.scripts.omissions import Effect
+from afsim_lite.scripts.runtime import NAMESPACE, global_name, no_more_turns
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.scripts.statements import Statements
 from afsim_lite.scripts.types import UNKNOWN, VOID
-from afsim_lite.scripts.unit import Role, Unit
+from afsim_lite.scripts.unit import Role, Shared, Unit
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import Block
 from afsim_lite.text.codes import Code
-from afsim_lite.text.diagnostics import Problems, Refusal
+from afsim_lite.text.diagnostics import Refusal
 
 
-def translate(block: Block, scope: Scope, role: Role, problems: Problems, limits: Limits) -> Script:
+def translate(block: Block, scope: Scope, role: Role, shared: Shared) -> Script:
     """The function takes its host's context, the script's parameters, and the depth of the call."""
     script = block.script
     assert script is not None
+    unit = Unit(block, scope, role, shared, TRANSLATORS)
     for diagnostic in script.problems:
-        problems.add(diagnostic)
-    unit = Unit(script.passage, scope, role, problems, limits, TRANSLATORS)
+        unit.problems.add(diagnostic)
+    if block.rule == "function" and script.signature is None:
+        unit.lost_names.add(tree.ANY_NAME)  # its parameters
     statements = Statements(unit)
     parameters = [
         statements.declare(each.name, unit.type_named(each.type)).name
@@ -38,7 +41,7 @@ def translate(block: Block, scope: Scope, role: Role, problems: Problems, limits
         body = translate_body(script.body)
         unit.line = block.opener.line
         body = _prologue(unit, statements, bool(script.signature)) + body + _epilogue(unit, block)
-        if problems.error_count:
+        if unit.problems.error_count:
             return _never_run
         return _function(unit, parameters, body, block.opener.source.file.name)
     except RecursionError:
@@ -56,11 +59,10 @@ def _prologue(unit: Unit, statements: Statements, is_function: bool) -> list[ast
         pattern = "if depth > MOST: fail('script calls are nested too deep', HELP)"
         advice = unit.constant(unit.limits.advice("call_depth"))
         lines += unit.statements(pattern, MOST=unit.constant(unit.limits.call_depth), HELP=advice)
-    if statements.has_loops:
-        # One more than the limit, since a loop spends a turn on finding that it has ended.
-        lines += unit.statements(
-            "turns = repeat(None, N)", N=unit.constant(unit.limits.loop_turns + 1)
-        )
+    if statements.loops.count:
+        # All the loops of a call draw on one iterator, which is the cheapest way to count turns.
+        most, last = unit.constant(unit.limits.loop_turns), global_name(no_more_turns(unit.limits))
+        lines += unit.statements("turns = chain(repeat(True, N), LAST)", N=most, LAST=last)
     return lines
 
 
@@ -68,7 +70,9 @@ def _epilogue(unit: Unit, block: Block) -> list[ast.stmt]:
     assert block.script is not None
     title, returns, _ = unit.role
     whole = tree.Braces(0, block.script.body)
-    if returns in (VOID, UNKNOWN) or not can_finish(whole):
+    if returns != VOID and unit.dependence.has_lost_return:
+        return _without_result(unit, block.script.signature)
+    if returns in (VOID, UNKNOWN) or unit.is_damaged or not can_finish(whole):
         return unit.statements("pass")
     if has_return(whole):
         problem = f"`{title}` may reach its end without returning `{returns}`"
@@ -77,6 +81,15 @@ def _epilogue(unit: Unit, block: Block) -> list[ast.stmt]:
         problem = f"`{title}` must return `{returns}`, but has no `return`"
         unit.problems.report(Code.SCRIPT_FLOW, problem, block.opener)
     return unit.statements("fail(X)", X=unit.constant(f"`{title}` ended without returning a value"))
+
+
+def _without_result(unit: Unit, signature: tree.Signature | None) -> list[ast.stmt]:
+    """Scripts' calls of it are left out; a model that needs its result stops the run."""
+    if signature is not None and not unit.scope.is_open:
+        key = (unit.scope, FUNCTION + signature.name.text)
+        unit.omissions.taint(Effect(key, unit.span(signature.name)))
+    problem = f"the result of `{unit.role.title}` depends on something that is not simulated"
+    return unit.statements("fail(X)", X=unit.constant(problem))
 
 
 def _function(unit: Unit, parameters: list[str], body: list[ast.stmt], file: str) -> Script:

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from afsim_lite.limits import Limits
-from afsim_lite.scripts.classes import CLASSES
+from afsim_lite.scripts.misnaming import unknown_name
+from afsim_lite.scripts.omissions import Dependence, Omissions
 from afsim_lite.scripts.runtime import global_name
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.scripts.templates import Emitter
-from afsim_lite.scripts.types import COLLECTIONS, DOUBLE, PRIMITIVES, UNKNOWN, VOID, Type
+from afsim_lite.scripts.type_names import TYPE_NAMES as TYPE_NAMES
+from afsim_lite.scripts.type_names import TypeResolver
+from afsim_lite.scripts.types import UNKNOWN, VOID, Type
+from afsim_lite.scripts.values import Value, Variable
 from afsim_lite.syntax import script_tree as tree
+from afsim_lite.syntax.script_parser import too_deep
+from afsim_lite.syntax.tree import Block
 from afsim_lite.text.codes import Code
-from afsim_lite.text.diagnostics import Problems, Refusal
-from afsim_lite.text.sources import Passage
-from afsim_lite.text.spelling import nearest
+from afsim_lite.text.sources import Span
 
-_FOREIGN_TYPES = {"float": "double", "long": "int", "str": "string", "boolean": "bool"}
-_FOREIGN_TYPES |= {"vector": "Array", "list": "Array", "dict": "Map", "char": "string"}
-TYPE_NAMES = [*(each.name for each in PRIMITIVES), VOID.name]
+# What a user would count as a level of nesting. Each kind is counted by itself.
+BLOCKS, BRACKETS, OPERATORS = range(3)
+_NESTING: dict[type, int] = dict.fromkeys(
+    (tree.Group, tree.Call, tree.Construct, tree.Index, tree.Initializer), BRACKETS
+)
+_NESTING |= dict.fromkeys((tree.Prefix, tree.Cast, tree.Choice, tree.Assignment), OPERATORS)
 
 
 class Located(Protocol):
@@ -28,23 +35,6 @@ class Located(Protocol):
     def start(self) -> int: ...
     @property
     def end(self) -> int: ...
-
-
-class Value(NamedTuple):
-    """A checked expression. One that is `unchecked` is a double that may not be finite."""
-
-    type: Type
-    code: ast.expr
-    never_null: bool = False
-    unchecked: bool = False
-
-
-class Variable(NamedTuple):
-    """`owner` is how many scopes out its context is, or None for a Python local."""
-
-    type: Type
-    name: str
-    owner: int | None
 
 
 class Role(NamedTuple):
@@ -55,29 +45,12 @@ class Role(NamedTuple):
     has_message: bool = False
 
 
-def resolve_type(name: tree.TypeName, passage: Passage, problems: Problems) -> Type:
-    """The type that a name stands for, or UNKNOWN after reporting why there is none."""
-    span = passage.span(name.start, name.end)
-    known = [*TYPE_NAMES, *(each.name for each in CLASSES.values() if not each.is_global)]
-    if name.text not in known:
-        match = _FOREIGN_TYPES.get(name.text.lower()) or nearest(name.text, known)
-        help = f"did you mean `{match}`?" if match else ""
-        problems.report(Code.SCRIPT_NAME, f"unknown type `{name.text}`", span, help)
-        return UNKNOWN
-    arguments = tuple(resolve_type(each, passage, problems) for each in name.arguments)
-    if UNKNOWN in arguments:
-        return UNKNOWN
-    wanted = Type(name.text, tuple(map(Type, COLLECTIONS.get(name.text, ()))))
-    if len(arguments) != len(wanted.arguments):
-        problem = f"this type is written `{wanted}`"
-    elif VOID in arguments:
-        problem = "a collection cannot hold `void`"
-    elif name.text in ("Map", "Set") and arguments[0].is_collection:
-        problem = f"the keys of a `{name.text}` cannot be collections"
-    else:
-        return Type(name.text, arguments)
-    problems.report(Code.SCRIPT_TYPE, problem, span)
-    return UNKNOWN
+class Shared(NamedTuple):
+    """What all the scripts of a scenario have in common."""
+
+    limits: Limits
+    omissions: Omissions
+    types: TypeResolver
 
 
 class Unit(Emitter):
@@ -85,24 +58,27 @@ class Unit(Emitter):
 
     def __init__(
         self,
-        passage: Passage,
+        block: Block,
         scope: Scope,
         role: Role,
-        problems: Problems,
-        limits: Limits,
+        shared: Shared,
         translators: Mapping[type, Callable[[Unit, Any, Type], Value]],
     ) -> None:
         super().__init__()
-        self.passage = passage
+        assert block.script is not None
+        self.passage = block.script.passage
         self.scope = scope
         self.role = role
-        self.problems = problems
-        self.limits = limits
+        self.limits, self.omissions, self._types = shared
+        self.problems = self.omissions.problems
+        self.dependence = Dependence(self.omissions, (block, scope, role))
         self.locals: list[dict[str, Variable]] = [{}]
         self.lost_names: set[str] = set()
+        # After a statement that could not be read, nothing is known about the flow of control.
+        self.is_damaged = bool(block.script.problems)
         self.calls_scripts = False
         self._translators = translators
-        self._depth = 0
+        self._depths = [0, 0, 0]
         self._names = 0
 
     def value(self, node: tree.Expression, wanted: Type = UNKNOWN) -> Value:
@@ -110,51 +86,81 @@ class Unit(Emitter):
         return self.checked(self.raw_value(node, wanted))
 
     def raw_value(self, node: tree.Expression, wanted: Type = UNKNOWN) -> Value:
-        """Leaves the test for a finite result to the outermost operation, which inherits a NaN."""
-        self.descend(node.start)
+        """Leaves the test of the result's range to the caller."""
+        kind = _NESTING.get(type(node))
+        if kind is not None:
+            self.descend(kind, node.start)
+        value = self.outermost_value(node, wanted)
+        if kind is not None:
+            self.ascend(kind)
+        return value
+
+    def outermost_value(self, node: tree.Expression, wanted: Type = UNKNOWN) -> Value:
+        """For a call that is a whole statement, whose parentheses are no level of nesting."""
         value = self._translators[type(node)](self, node, wanted)
-        self.ascend()
+        if value.type == UNKNOWN:
+            self.dependence.is_tainted = True
         return value
 
     def checked(self, value: Value) -> Value:
-        if not value.unchecked:
+        if not value.needs_test:
             return value
-        return Value(
-            DOUBLE, self.expression("T if (T := X) - T == 0.0 else not_finite()", X=value.code)
-        )
+        test, failure = value.test("(T := X)", "T")
+        return value.after_test(self.expression(f"T if {test} else {failure}", X=value.code))
 
-    def descend(self, offset: int) -> None:
-        self._depth += 1
-        # A level that a user counts, such as `(a + `, is up to three nodes.
-        if self._depth > 3 * self.limits.nesting + 10:
-            span = self.passage.span(offset, offset + 1)
-            advice = self.limits.advice("nesting")
-            raise Refusal(Code.LIMIT_EXCEEDED, "this is nested too deep", span, advice)
+    def descend(self, kind: int, offset: int) -> None:
+        self._depths[kind] += 1
+        if self._depths[kind] > self.limits.nesting:
+            raise too_deep(self.passage.span(offset, offset + 1), self.limits)
 
-    def ascend(self) -> None:
-        self._depth -= 1
+    def ascend(self, kind: int) -> None:
+        self._depths[kind] -= 1
 
     def move_to(self, offset: int) -> None:
         self.line = self.passage.span(offset, offset).line
 
+    def span(self, node: Located) -> Span:
+        return self.passage.span(node.start, node.end)
+
     def error(self, code: Code, problem: str, node: Located, help: str = "") -> Value:
-        self.problems.report(code, problem, self.passage.span(node.start, node.end), help)
+        self.problems.report(code, problem, self.span(node), help)
+        return self.unknown()
+
+    def unknown_name(self, what: str, name: tree.Name, declared: Iterable[str], help: str) -> Value:
+        """Only a script's first use of the name is reported."""
+        self.lost_names.add(name.text)
+        self.problems.add(unknown_name(what, self.span(name), name.text, declared, help))
+        return self.unknown()
+
+    def not_simulated(self, what: str, node: Located) -> Value:
+        self.omissions.report(what, self.span(node))
         return self.unknown()
 
     def unknown(self) -> Value:
+        self.dependence.is_tainted = True
         return Value(UNKNOWN, self.constant(None))
 
+    def knows_type(self, name: str) -> bool:
+        return name in self._types.known
+
     def type_named(self, name: tree.TypeName) -> Type:
-        return resolve_type(name, self.passage, self.problems)
+        return self._types.resolve(name, self.passage)
 
     def written(self, node: Located) -> str:
-        return " ".join(self.passage.text[node.start : node.end].split())
+        """Short enough for a message."""
+        end = min(node.end, node.start + 100)
+        return " ".join(self.passage.text[node.start : end].split()) + "..." * (end < node.end)
 
     def context(self, distance: int) -> ast.expr:
         return self.expression("self" + ".outer" * distance)
 
     def limits_name(self) -> str:
         return global_name(self.limits)
+
+    def size_test(self, collection: ast.expr) -> list[ast.stmt]:
+        most = self.constant(self.limits.collection_size)
+        pattern = "if len(C) > N: too_large(L)"
+        return self.statements(pattern, C=collection, N=most, L=self.limits_name())
 
     def fresh_name(self) -> str:
         """A Python local that lasts beyond the statement, unlike a temporary."""
@@ -165,4 +171,5 @@ class Unit(Emitter):
         return next((level[name] for level in reversed(self.locals) if name in level), None)
 
     def is_lost(self, name: str) -> bool:
-        return name in self.lost_names or self.scope.may_hide(name)
+        lost = self.lost_names
+        return name in lost or tree.ANY_NAME in lost or self.scope.may_hide(name)

@@ -66,7 +66,9 @@ class _Mender:
         if previous is None or previous in (";", "{", "}", ")", "else"):
             self._statement_indentation = self._indentation
         is_closing = token.type == "RBRACE"
-        while self._surplus > 0 and self._open and self._indentation + is_closing <= self._open[-1][1]:
+        while (
+            self._surplus > 0 and self._open and self._indentation + is_closing <= self._open[-1][1]
+        ):
             self._close(token)
 
     def _close(self, before: Token) -> None:

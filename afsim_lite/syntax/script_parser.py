@@ -64,7 +64,9 @@ class ScriptParser:
         depth = 0
         # The checker counts blocks and expressions apart; this only spares parsing a huge nest.
         deepest = 3 * self._limits.nesting + 3
-        for token in _grammar().lex(passage.text):
+        # Not `Lark.lex`, which builds a new lexer each time if the grammar came from the cache.
+        reading: Any = _grammar().parse_interactive(passage.text, "statements")
+        for token in reading.lexer_thread.lex(reading.parser_state):
             kind = token.type
             if kind == "NAME":
                 if previous != "DOT" and (token in self._classes or SIMULATOR_CLASS.match(token)):

@@ -72,10 +72,15 @@ def end_of_signature(tokens: list[Token], position: int) -> int:
         token, following = tokens[index], tokens[index + 1]
         if token.type in ("SEMICOLON", "EQUAL", "DOT") and token.line != tokens[0].line:
             return index + 1
-        if token.type in ("SEMICOLON", "DOT") or (token.type, following.type) == ("RPAR", "SEMICOLON"):
+        if token.type in ("SEMICOLON", "DOT") or (token.type, following.type) == (
+            "RPAR",
+            "SEMICOLON",
+        ):
             return 0
         is_at_line_end = token.line != following.line and token.type not in ("COMMA", "LPAR")
-        if (token.type == "RPAR" and index >= position) or (is_at_line_end and index + 1 >= position):
+        if (token.type == "RPAR" and index >= position) or (
+            is_at_line_end and index + 1 >= position
+        ):
             return index + 1
         if is_at_line_end and following.type != "RPAR":
             return index + 1
@@ -98,7 +103,9 @@ def declarable_names(tokens: list[Token], is_signature: bool = False) -> list[st
 
 def declared_names(tokens: list[Token]) -> tuple[str, ...]:
     pairs = pairwise(tokens)
-    return tuple(str(name) for type, name in pairs if type.type in _ENDS_TYPE and name.type == "NAME")
+    return tuple(
+        str(name) for type, name in pairs if type.type in _ENDS_TYPE and name.type == "NAME"
+    )
 
 
 def _rest_of_line(tokens: list[Token], start: int) -> list[Token]:

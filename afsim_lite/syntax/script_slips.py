@@ -61,6 +61,10 @@ class Slip(NamedTuple):
     token: Token
 
 
+def keyword_like(word: str) -> str | None:
+    return typo_of(word, KEYWORDS, 1 if len(word) < 6 else 2) if len(word) > 1 else None
+
+
 def missing_semicolon(last: Token) -> Slip:
     return Slip(f"missing `;` after `{last}`", "end each statement with `;`", last)
 
@@ -171,11 +175,13 @@ def _foreign_statement(tokens: list[Token], first: int, position: int) -> Slip |
 
 def _misspelled_keyword(tokens: list[Token], first: int, position: int) -> Slip | None:
     word = tokens[first]
-    if word.type != "NAME" or first == position or len(word) < 2:
+    if word.type != "NAME" or first == position:
         return None
     following = tokens[first + 1]
-    match = typo_of(word, KEYWORDS, 1 if len(word) < 5 else 2)
-    if match and (following.isidentifier() or following.type in ("LPAR", "LBRACE", "NUMBER", "STRING")):
+    match = keyword_like(word)
+    if match and (
+        following.isidentifier() or following.type in ("LPAR", "LBRACE", "NUMBER", "STRING")
+    ):
         return Slip(f"`{word}` is not a keyword", f"did you mean `{match}`?", word)
     return None
 

@@ -3,11 +3,12 @@
 from functools import partial
 from typing import Any
 
+from afsim_lite.limits import Limits
 from afsim_lite.models import message as model
 from afsim_lite.models.host import Host
 from afsim_lite.models.message import Message
 from afsim_lite.scripts.classes import ScriptClass
-from afsim_lite.scripts.runtime import fail, finite, not_negative, text_of, to_int
+from afsim_lite.scripts.runtime import fail, finite, not_negative, set_entry, text_of, to_int
 
 
 def _declare(
@@ -43,10 +44,10 @@ def _size(name: str, unit: str, bits: int) -> None:
     message.method(f"void Set{name}(double size)", f"Sets its size in {unit}.", write)
 
 
-def _set_aux(each: Message, key: str, value: object) -> None:
+def _set_aux(each: Message, key: str, value: object, limits: Limits) -> None:
     if each.aux is None:
         each.aux = {}
-    each.aux[key] = value
+    set_entry(each.aux, key, value, limits)
 
 
 def _aux(each: Message, key: str, *fitting: type) -> Any:
@@ -80,7 +81,9 @@ message.method(
 )
 message.method("double CreationTime()", "When it was first sent.", "created / 1e9")
 for _type in ("int", "double", "string", "bool"):
-    message.method(f"void SetAuxData(string key, {_type} value)", "Attaches a value.", _set_aux)
+    message.method(
+        f"void SetAuxData(string key, {_type} value)", "Attaches a value.", _set_aux, grows=True
+    )
 message.method("int AuxDataInt(string key)", "An attached number, truncated.", _aux_int)
 message.method(
     "double AuxDataDouble(string key)",
