@@ -1,0 +1,1 @@
+"""Describes the language from its declarations, for the manual and the editor."""
