@@ -52,9 +52,14 @@ class Comm(Part):
             self._send_to(message, world.platforms.get(link.name), link.to)
         else:
             cause = self.scheduler.cause
-            for recipient in world.chains.members(self.platform, link.audience, link.name):
+            path = world.loops.path
+            recipients = world.chains.members(self.platform, link.audience, link.name)
+            if len(recipients) > 1:
+                world.loops.broadcast(self)
+            for recipient in recipients:
                 self._send_to(message, recipient, link.to)
                 self.scheduler.cause = cause
+            world.loops.path = path
 
     def transmit(self, message: Message, receiver: Comm) -> None:
         """Lets a message go whose time on the transmitter is over."""

@@ -41,9 +41,6 @@ class QueuingProcessor(Processor):
     def queue_length(self) -> int:
         return self.queue.waiting
 
-    def unfinished(self) -> int:
-        return self.queue.waiting + self.queue.busy
-
     def drop_work(self) -> None:
         for message in self.queue.clear():
             self.discard(message, "off")

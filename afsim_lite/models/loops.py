@@ -1,7 +1,7 @@
 """Catches a message that circles a loop of links while no time passes.
 
 A few laps are ordinary, as when a router sees a message again after a script has changed it. So
-paths are recorded only once deliveries nest or crowd suspiciously, and ordinary runs pay nothing.
+paths are recorded only after a broadcast, or once deliveries nest or crowd suspiciously.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ SUSPICIOUS_DEPTH: Final = 50
 SUSPICIOUS_CROWD: Final = 2_000
 MOST_LAPS: Final = 100
 # A loop that multiplies its messages would fill the memory long before its hundredth lap.
-STORM_CROWD: Final = 500_000
+STORM_CROWD: Final = 250_000
 MOST_LAPS_IN_A_STORM: Final = 3
 # Each link in a row takes room on the C stack.
 LONGEST_CHAIN: Final = 5_000
@@ -36,6 +36,8 @@ class Hop:
         self.previous = previous
         self.time = time
         self.length: int = 1 if previous is None else previous.length + 1
+        # Numbers the broadcast from which this path descends; 0 if there was none.
+        self.cascade: int = 0 if previous is None else previous.cascade
 
     def parts(self) -> list[Part]:
         found: list[Part] = []
@@ -53,11 +55,19 @@ class LoopWatch:
         self.path: Hop | None = None
         self._scheduler = scheduler
         self._depth = 0
+        self._cascades = 0
+        # In a storm, by cascade and part: how often it has broadcast, and its latest path.
+        self._echoes: dict[tuple[int, Part], tuple[int, Hop]] = {}
+        self._storm_time = 0
 
     def deliver(self, processor: Processor, message: Message) -> None:
         self._depth += 1
         self._scheduler.crowd += 1
-        if self._depth < SUSPICIOUS_DEPTH and self._scheduler.crowd < SUSPICIOUS_CROWD:
+        if (
+            self.path is None
+            and self._depth < SUSPICIOUS_DEPTH
+            and self._scheduler.crowd < SUSPICIOUS_CROWD
+        ):
             processor.receive(message)
         else:
             before = self.path
@@ -68,11 +78,14 @@ class LoopWatch:
 
     def pass_through(self, part: Part) -> None:
         scheduler = self._scheduler
-        if self._depth < SUSPICIOUS_DEPTH and scheduler.crowd < SUSPICIOUS_CROWD:
+        previous = self._current_path()
+        if (
+            previous is None
+            and self._depth < SUSPICIOUS_DEPTH
+            and scheduler.crowd < SUSPICIOUS_CROWD
+        ):
+            self.path = None
             return
-        previous = self.path
-        if previous is not None and previous.time != scheduler.now:
-            previous = None
         hop = Hop(part, previous, scheduler.now)
         self.path = hop
         if scheduler.crowd > scheduler.crowd_limit:
@@ -88,6 +101,46 @@ class LoopWatch:
         if hop.length > MOST_LAPS_IN_A_STORM and hop.length & (hop.length - 1) == 0:
             is_storm = scheduler.crowd > STORM_CROWD
             self._check_laps(hop, MOST_LAPS_IN_A_STORM if is_storm else MOST_LAPS)
+
+    def broadcast(self, comm: Part) -> None:
+        """Notes that a message multiplies here. The caller restores `path` afterwards."""
+        hop = self._current_path()
+        if hop is None or hop.cascade == 0:
+            self._cascades += 1
+            self.path = hop = Hop(comm, hop, self._scheduler.now)
+            hop.cascade = self._cascades
+        elif self._scheduler.crowd > STORM_CROWD:
+            if self._storm_time != hop.time:
+                self._storm_time = hop.time
+                self._echoes.clear()
+            key = (hop.cascade, hop.part)
+            count = self._echoes[key][0] + 1 if key in self._echoes else 1
+            self._echoes[key] = (count, hop)
+            if count > MOST_LAPS_IN_A_STORM and count & (count - 1) == 0:
+                self._check_echoes(hop)
+
+    def _current_path(self) -> Hop | None:
+        hop = self.path
+        return hop if hop is not None and hop.time == self._scheduler.now else None
+
+    def _check_echoes(self, start: Hop) -> None:
+        """Looks for parts that keep setting off each other's broadcasts.
+
+        Among many peers the memory is full before any one copy has gone round, so this joins
+        the paths of different copies.
+        """
+        walked: list[Part] = []
+        echoing: dict[Part, int] = {}
+        hop: Hop | None = start
+        while hop is not None:
+            echo = self._echoes.get((start.cascade, hop.part))
+            if echo is not None and echo[0] > 1:
+                if hop.part in echoing:
+                    raise _loop_error(walked[echoing[hop.part] :][::-1])
+                echoing[hop.part] = len(walked)
+                hop = echo[1]
+            walked.append(hop.part)
+            hop = hop.previous
 
     def _check_laps(self, hop: Hop, allowed: int) -> None:
         visits = Counter(hop.parts())

@@ -53,6 +53,7 @@ class Processor(Part):
         self.received = 0
         self.completed = 0
         self.ignored = 0
+        self._held_at_restart = 0
         self._handlers = own.on_message
         self._latencies: dict[str, Samples] = {}
         # Most processors see one type for long stretches, which saves a look-up per message.
@@ -106,9 +107,12 @@ class Processor(Part):
         return 0
 
     def unfinished(self) -> int:
-        return 0
+        # Not the queue's length: a script may delete the platform with a message in hand.
+        finished = self.completed + self.ignored + self.discarded
+        return self._held_at_restart + self.received - finished
 
     def restart_metrics(self) -> None:
+        self._held_at_restart = self.unfinished()
         super().restart_metrics()
         self.received = self.completed = self.ignored = 0
         self._latencies = {}

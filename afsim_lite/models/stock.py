@@ -85,9 +85,16 @@ class Stock(Task):
         self._marks: list[Mark] = []
         self._timer: Timer | None = None
         self._due_level = 0.0
+        # What was borrowed to put the level exactly on a mark, until a flow ends.
+        self._borrowed = 0.0
 
     def level(self) -> float:
         return self._bounded(self._level_at(self._scheduler.now))
+
+    def excess(self, keep: float) -> float:
+        """The level beyond `keep`, promised or not."""
+        excess = self.level() - keep
+        return excess if excess > self._noise(keep) else 0.0
 
     def spare(self, keep: float = 0.0) -> float:
         """What has not been promised to anyone, beyond `keep`."""
@@ -108,7 +115,10 @@ class Stock(Task):
         if level != before:
             self.adjusted += level - before
             self._pin(level)
+            self._borrowed = 0.0
         self.replan()
+        self._cut_promises(self.outflows, level, "empty")
+        self._cut_promises(self.inflows, self.capacity - level, "full")
         self.notify()
 
     def shift(self, change: float) -> None:
@@ -138,6 +148,8 @@ class Stock(Task):
         else:
             self.outflows.remove(flow)
             self._book(-moved)
+        self._book(-self._borrowed)
+        self._borrowed = 0.0
         if not self.inflows and not self.outflows:
             self._booked = self.level()
         self.replan()
@@ -149,7 +161,9 @@ class Stock(Task):
             self.burned += burned
             self._book(-burned)
         self._settled = now
-        self.history.ramp(now, self.level())
+        level = self.level()
+        self.history.ramp(now, level)
+        self._arm_marks(level)
 
     def replan(self) -> None:
         """Works out the new slope, and when the level will next meet a mark or a bound."""
@@ -162,9 +176,9 @@ class Stock(Task):
         slope = inflow - outflow - self._burning
         if self.recorder is not None:
             self.recorder.record(level, slope)
+        self._arm_marks(level)
         floor = 0.0
         for mark in reversed(self._marks):
-            mark.is_armed = mark.is_armed or level > mark.level + self._noise(mark.level)
             if mark.is_armed:
                 floor = mark.level
         if any(mark.is_armed and level <= mark.level for mark in self._marks):
@@ -184,8 +198,11 @@ class Stock(Task):
         self.settle()
         level = self._due_level
         # The clock rounds to a tick, so the level misses its mark by a hair.
+        miss = self._level_at(self._scheduler.now) - level
         if self._burning > 0.0:
-            self.burned += self._level_at(self._scheduler.now) - level
+            self.burned += miss
+        elif 0.0 < level < self.capacity:
+            self._borrowed -= miss
         self._pin(level)
         reached = [mark for mark in self._marks if mark.is_armed and level <= mark.level]
         for mark in reached:
@@ -204,6 +221,20 @@ class Stock(Task):
         self.settle()
         self.history.restart(self._scheduler.now)
         self.burned = self.adjusted = 0.0
+
+    def _arm_marks(self, level: float) -> None:
+        for mark in self._marks:
+            if level > mark.level + self._noise(mark.level):
+                mark.is_armed = True
+
+    def _cut_promises(self, flows: list[Flow], available: float, reason: str) -> None:
+        """Ends the flows that may yet move all at once, if they no longer fit."""
+        for flow in flows.copy():
+            if flow.ends == flow.started and flow in flows:
+                if flow.quantity > available + self._noise(flow.quantity):
+                    flow.cut_short(reason)
+                else:
+                    available -= flow.quantity
 
     def _cut(self, flows: list[Flow], reason: str) -> None:
         now = self._scheduler.now

@@ -28,6 +28,7 @@ def _settle(draft: Draft, site: Site) -> ExchangeSettings:
     found = (_container(each, site) for each in draft.each("container"))
     containers = {each.name: each for each in found if each is not None}
     _check_claims(site)
+    _check_interval_for(draft.settings.get("auto_request"), draft, site)
     pairings = dict.fromkeys(use.value for use in draft.uses("pairing"))
     return site.fill(
         ExchangeSettings,
@@ -106,20 +107,17 @@ def _transactor(
                 site.problems.report(Code.CONFLICTING_COMMANDS, problem, use.word)
     automatic = draft.settings.get("auto_request") or processor.settings.get("auto_request")
     auto_request = not is_offeror and automatic is not None and automatic.value
-    if (
-        automatic
-        and auto_request
-        and not processor.value("update_interval")
-        and not processor.has_mistakes()
-    ):
-        problem = "`auto_request` needs an `update_interval` in its processor"
-        site.problems.report(
-            Code.MISSING_COMMAND, problem, automatic.word, "add `update_interval TIME`"
-        )
+    if not is_offeror and not processor.value("auto_request"):
+        _check_interval_for(automatic, processor, site)
     if "request_below" in draft.settings and not is_offeror and automatic is None:
         problem = "`request_below` has no effect without `auto_request true`"
         site.problems.report(Code.NEVER_USED, problem, draft.settings["request_below"].word)
     is_exclusive = bool(_hooks(draft, "exclusive_hook_to"))
+    for use in _hooks(draft, "hook_to") if is_exclusive else ():
+        if not draft.value(f"exclusive_{use.word.text}"):
+            problem = f"`{use.word.text}` has no effect beside an exclusive hook"
+            help = "remove it: the container's mass would be counted twice"
+            site.problems.report(Code.NEVER_USED, problem, use.word, help)
     return site.fill(
         TransactorSettings,
         draft,
@@ -131,6 +129,15 @@ def _transactor(
         hook_to_payload=draft.value("hook_to_payload") and not is_exclusive,
         origin=draft.origin,
     )
+
+
+def _check_interval_for(automatic: Use | None, processor: Draft, site: Site) -> None:
+    has_interval = processor.value("update_interval") or processor.has_mistakes()
+    if automatic is not None and automatic.value and not has_interval:
+        problem = "`auto_request` needs an `update_interval` in its processor"
+        site.problems.report(
+            Code.MISSING_COMMAND, problem, automatic.word, "add `update_interval TIME`"
+        )
 
 
 def _direction(draft: Draft, site: Site) -> bool:

@@ -27,7 +27,12 @@ class Offeror(Transactor):
         self._is_advertised = False
         # An ending, so that no newcomer at the same instant jumps the line.
         self._next_turn = Timer(NextTurn(self), is_ending=True)
-        self.stock.watchers.append(Restocking(self))
+        self._is_line_timing_out = False
+        restocking = Restocking(self)
+        self.stock.watchers.append(restocking)
+        if settings.auto_reserve and settings.keep > 0.0:
+            # Burning fuel can use up the offer between exchanges.
+            self.stock.add_mark("keep", settings.keep, restocking)
 
     def state(self) -> str:
         if self.exchange is not None:
@@ -36,7 +41,7 @@ class Offeror(Transactor):
 
     def quantity_left(self) -> float:
         if self.settings.auto_reserve:
-            return max(0.0, self.stock.level() - self.settings.keep)
+            return self.stock.excess(self.settings.keep)
         moved = 0.0 if self.exchange is None else self.exchange.moved_by(self.scheduler.now)
         return self._reserved.level() - moved
 
@@ -95,6 +100,7 @@ class Offeror(Transactor):
                     exchange.put_to(self)
                     break
         if self.exchange is None:
+            self._is_line_timing_out = True
             for requestor in self.line:
                 requestor.reconsider_waiting()
 
@@ -124,6 +130,10 @@ class Offeror(Transactor):
             self.exchange = exchange
             self.stock.outflows.append(exchange)
             self.start_time_out()
+            if self._is_line_timing_out:  # they have a busy offeror to wait for again
+                self._is_line_timing_out = False
+                for requestor in self.line:
+                    requestor.stop_time_out()
         super().enter(step, exchange)
 
     def leave(self, exchange: Exchange) -> None:

@@ -53,6 +53,11 @@ class ExchangeProcessor(Processor):
         for offeror in self._offerors:
             offeror.take_stock()
 
+    def finish_initializing(self) -> None:
+        # The level that a script sets while it initializes is the starting level.
+        for container in self.containers.values():
+            container.stock.history.restart(self.scheduler.now)
+
     def update(self) -> None:
         super().update()
         for requestor in self._automatic:

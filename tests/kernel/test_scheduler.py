@@ -1,0 +1,64 @@
+"""The heap and the clock."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from afsim_lite.kernel.clock import to_ticks
+from afsim_lite.kernel.errors import RunError
+from afsim_lite.kernel.scheduler import Scheduler, Task, Timer
+from afsim_lite.limits import Limits
+
+
+class Call(Task):
+    def __init__(self, action):
+        self.action = action
+
+    def fire(self):
+        self.action()
+
+
+STEPS = st.tuples(
+    st.sampled_from(["start"] * 6 + ["cancel", "cancel", "run"]),
+    st.integers(0, 39),
+    st.integers(0, 9),
+)
+
+
+@given(st.lists(STEPS, min_size=60, max_size=200))
+def test_the_heap_agrees_with_a_sorted_list(steps):
+    scheduler, fired, due, now = Scheduler(Limits()), [], {}, 0
+    timers = [
+        Timer(Call(lambda n=n: fired.append((scheduler.now, n))), is_ending=n % 2 == 0)
+        for n in range(40)
+    ]
+    for serial, (step, n, delay) in enumerate([*steps, ("run", 0, 99)]):
+        if step == "start":
+            scheduler.start(timers[n], delay)
+            due[n] = (now + delay, n % 2, serial)
+        elif step == "cancel":
+            scheduler.cancel(timers[n])
+            due.pop(n, None)
+        else:
+            now += delay // 3
+            fired.clear()
+            assert scheduler.run(now, 1000)
+            expected = [n for n in sorted(due, key=due.get) if due[n][0] <= now]
+            assert fired == [(due.pop(n)[0], n) for n in expected]
+        assert {n for n, timer in enumerate(timers) if timer.is_pending()} == set(due)
+
+
+def test_an_instant_that_never_ends_is_refused():
+    scheduler = Scheduler(Limits(events_per_instant=50))
+    timer = Timer(Call(lambda: scheduler.start(timer, 0)))
+    scheduler.start(timer, 1)
+    with pytest.raises(RunError, match="time does not pass"):
+        scheduler.run(5, 1000)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "ticks"),
+    [(0.1, 10**8), (0.4e-9, 0), (0.6e-9, 1), (-3.0, 0), (86400.0, 864 * 10**11)],
+)
+def test_durations_round_to_the_nearest_tick(seconds, ticks):
+    assert to_ticks(seconds) == ticks
