@@ -278,8 +278,10 @@ class Stock(Task):
 
     def _book(self, change: float) -> None:
         if self._booked < math.inf:
-            self._slack += ROUND_OFF * (abs(self._booked) + abs(change))
-            self._booked += change
+            # The sum's real error, not a bound, which would in time swallow whole units.
+            total = self._booked + change
+            self._slack += abs(total - self._booked - change) + ROUND_OFF * abs(change)
+            self._booked = total
 
     def _noise(self, size: float) -> float:
         booked = abs(self._booked) if self._booked < math.inf else 0.0

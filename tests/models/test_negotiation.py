@@ -314,6 +314,21 @@ def test_a_line_stops_timing_out_when_its_offeror_is_busy_again():
     assert result.lines == ["50 a completed 40", "95 b completed 40", "135 c completed 40"]
 
 
+def test_a_line_waits_on_when_one_of_two_offerors_that_free_together_is_empty():
+    waiting = [taker(name, 20, t=PATIENT) for name in "abcd"]
+    result = run(giver(level=20, t="rate 1"), giver("h", t="rate 1"), *waiting)
+    assert result.lines[2:] == ["50 c completed 20", "70 d completed 20"]
+
+
+def test_many_small_draws_from_a_vast_stock_all_count():
+    refill = "transactor u container_name c is_requestor auto_request true end_transactor"
+    depot = giver(level=1e13, t="auto_reserve true", x=f"update_interval 2 sec {refill}")
+    plant = giver("h", level="unlimited", body="altitude 1 m")
+    draws = 'execute at_interval_of 2 sec T("r").RequestTender(Oil(1, 0)); end_execute'
+    result = run(depot, plant, taker(capacity=999, asks=None, x=draws))
+    assert values(result, "g.x.c", "in out level") == [499, 500, 1e13 - 1]
+
+
 def test_a_request_that_has_filled_up_does_not_cost_others_their_place():
     waiting = [taker(name, 20, t=PATIENT) for name in "abcd"]
     result = run(giver(t="rate 1"), *waiting, at(15, 'C("b").SetCurrentQuantity(20);'))

@@ -114,7 +114,7 @@ def test_a_deleted_platform_stops_and_keeps_its_metrics():
     result = run(platform("p", source, station), at(10.5, 'P("p").DeletePlatform();'))
     assert result.lines == []
     assert values(result, "p.s", "received completed unfinished") == [10, 2, 8]
-    assert result.metrics["p.s.utilization"] == pytest.pytest.approx(9.5 / 10.5)
+    assert result.metrics["p.s.utilization"] == pytest.approx(9.5 / 10.5)
 
 
 def test_a_platform_deleted_by_one_recipient_serves_no_further_link():

@@ -75,6 +75,9 @@ class Offeror(Transactor):
             return "empty"
         return "" if self.exchange is None else "busy"
 
+    def is_worth_waiting_for(self) -> bool:
+        return self.exchange is not None or self._next_turn.is_pending()
+
     def is_listening(self) -> bool:
         return self.processor.on and not self.platform.is_leaving
 

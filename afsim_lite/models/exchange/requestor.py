@@ -92,7 +92,7 @@ class Requestor(Transactor):
 
     def reconsider_waiting(self) -> None:
         """Starts the time-out once none of the offerors that it waits for is busy any more."""
-        if any(offeror.exchange is not None for offeror in self._lines):
+        if any(offeror.is_worth_waiting_for() for offeror in self._lines):
             return
         search = self.processor.world.market.search(self, self._addressee)
         self._reason = search.reason if search.winner is None else "busy"
