@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from afsim_lite.models.events import EVENTS
-from afsim_lite.reports.page import as_json
+from afsim_lite.reports.page import as_json, encoded
 from afsim_lite.reports.wording import clipped
 from afsim_lite.traces.database import Connection
 
@@ -44,7 +44,7 @@ def excerpt(database: Connection, examples: Sequence[int], room: int) -> list[Ro
     for seq in wanted:
         for row in _chain(rows, seq):
             if row.seq not in chosen:
-                room -= len(as_json(row)) + 1
+                room -= len(encoded(as_json(row))) + 1
                 if room < 0:
                     return sorted(chosen.values())
                 chosen[row.seq] = row

@@ -47,7 +47,7 @@ KINDS = (
     Kind(
         "loss",
         "request",
-        "{count} for {what} from {place} failed",
+        "{place} had {count} for {what} fail",
         """SELECT seq, time, [requestor] AS place, item AS what, reason FROM events
         WHERE event = 'EXCHANGE_REQUEST_FAILED'""",
     ),

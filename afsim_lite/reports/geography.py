@@ -18,8 +18,9 @@ from afsim_lite.traces.database import Connection
 
 MOST_ROUTES = 100
 MOST_SPOTS = 1_000
+SHORT_NAME = 28
 # In metres. A geodesic is a curve on this map, so a longer leg is drawn in pieces.
-LONGEST_PIECE = 100_000.0
+LONGEST_PIECE = 50_000.0
 
 Point = tuple[float, float]
 
@@ -53,7 +54,7 @@ def map_of(database: Connection, end: float) -> dict[str, object] | None:
         return {"x": _east_of(west, spot.x), "y": round(spot.y, 6), "name": name, **more}
 
     def mark(spot: Spot, noun: str, failed: bool) -> dict[str, object]:
-        name = f"{counted(spot.times, noun)}, first for {clipped(spot.name, 40)}"
+        name = f"{counted(spot.times, noun)}, first for {clipped(spot.name, SHORT_NAME)}"
         return drawn(spot, name, count=spot.times, failed=failed)
 
     notes = []
@@ -75,7 +76,9 @@ def map_of(database: Connection, end: float) -> dict[str, object] | None:
             for route in routes
         ],
         "sites": [
-            drawn(spot, clipped(spot.name, 40) + (f" +{spot.times - 1:,}" * (spot.times > 1)))
+            drawn(
+                spot, clipped(spot.name, SHORT_NAME) + (f" +{spot.times - 1:,}" * (spot.times > 1))
+            )
             for spot in sites
         ],
         "transfers": [

@@ -53,12 +53,17 @@ def render_page(
 
 def write_page(path: str, page: str) -> None:
     with open_output(path) as stream, writing(path):
-        stream.write(page.encode(errors="backslashreplace"))  # names can hold lone surrogates
+        stream.write(encoded(page))
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")  # a file's name can hold lone surrogates
 
 
 def as_json(data: object) -> str:
     """JSON that is safe inside a `script` element, since without `<` nothing can end it."""
-    return json.dumps(_plain(data), separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(_plain(data), ensure_ascii=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c")
 
 
 def _plain(value: object) -> object:

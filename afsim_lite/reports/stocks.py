@@ -21,12 +21,16 @@ class Stock(NamedTuple):
 
 def stock_charts(database: Connection, end: float) -> Charts:
     """Stocks that ran empty come first, then those that came nearest to it."""
-    database.execute("""
+    database.execute(f"""
         CREATE TEMP TABLE stocks AS
         SELECT min(seq) AS series, platform, part, stock, any_value(item), max(capacity),
             bool_or(slope <> 0) OR min(level) < max(level) AS has_changed,
-            coalesce(min(level) FILTER (time > 0) / nullif(max(level), 0), 1) AS lowest
-        FROM events WHERE event = 'LEVEL_CHANGED' GROUP BY platform, part, stock
+            least(
+                min(level) FILTER (time > 0),
+                arg_max(level + slope * (coalesce(deleted, {end!r}::DOUBLE) - time), seq)
+            ) / nullif(max(level), 0) AS lowest
+        FROM events LEFT JOIN departures USING (platform)
+        WHERE event = 'LEVEL_CHANGED' GROUP BY platform, part, stock
     """)
     found = database.execute(f"""
         SELECT count(*) OVER (), * EXCLUDE (has_changed, lowest) FROM stocks WHERE has_changed

@@ -10,9 +10,9 @@ from afsim_lite.reports.wording import clipped, counted
 from afsim_lite.traces.database import Connection
 
 MOST_LANES = 40
-MOST_BARS = 3_000
+MOST_BARS = 2_400
 OUTCOMES = 4
-SHORT_NAME = 30
+SHORT_NAME = 24
 
 
 class Bar(NamedTuple):

@@ -12,7 +12,7 @@ from afsim_lite.reports import overview
 from afsim_lite.reports.excerpt import Row, excerpt
 from afsim_lite.reports.findings import what_went_wrong
 from afsim_lite.reports.geography import map_of
-from afsim_lite.reports.page import render_page, write_page
+from afsim_lite.reports.page import encoded, render_page, write_page
 from afsim_lite.reports.queues import busiest_queue, queue_charts
 from afsim_lite.reports.stocks import stock_charts
 from afsim_lite.reports.timeline import exchange_timeline, gather_exchanges
@@ -97,5 +97,5 @@ def _page(trace: Trace, database: Connection) -> str:
         )
 
     # Every chart has a limit of its own, and the events get what room is left.
-    room = MOST_BYTES - SPARE_BYTES - len(rendered([]).encode(errors="backslashreplace"))
+    room = MOST_BYTES - SPARE_BYTES - len(encoded(rendered([])))
     return rendered(excerpt(database, [each.seq for each in findings if each.seq], room))

@@ -26,9 +26,10 @@ function cardGrid(id, items, fill) {
 function countAxis(most, label) {
   const scale = d3.scaleLinear().domain([0, Math.max(1, most)]).nice(4);
   const ticks = scale.ticks(4).filter(Number.isInteger);
-  return { domain: scale.domain(), ticks, tickFormat: shortNumber, label, labelArrow: false, grid: true };
+  return { domain: scale.domain(), ticks, tickFormat: tickText(most), label, labelArrow: false, grid: true };
 }
 
-function shortNumber(value) {
-  return Math.abs(value) >= 1e5 ? d3.format("~s")(value) : numberText(value);
+// The format of an axis that reaches `most`.
+function tickText(most) {
+  return most >= 1e5 ? d3.format("~s") : numberText;
 }

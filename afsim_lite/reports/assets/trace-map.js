@@ -49,6 +49,12 @@ function labelled(sites, { x, y }, width, height) {
   return chosen;
 }
 
+function pickOutOnHover(entry, container, index) {
+  const others = () => d3.select(container).selectAll(`[class^=route-]:not(.route-${index})`);
+  entry.onpointerenter = () => others().attr("opacity", 0.1);
+  entry.onpointerleave = () => others().attr("opacity", null);
+}
+
 function drawMap({ box, routes, sites, transfers }) {
   const container = document.getElementById("map-chart");
   const wholeMap = document.getElementById("whole-map");
@@ -59,6 +65,7 @@ function drawMap({ box, routes, sites, transfers }) {
   const key = legend(isColoured ? routes.map((route, index) => [route.name, routeColour(index)]) : [["routes", COLOUR.main]]);
   key.append(...[...spotKinds].map(([label, colour]) => element("li", { style: `color:${colour}` }, label)));
   container.before(key);
+  if (isColoured) routes.forEach((_, index) => pickOutOnHover(key.children[index], container, index));
 
   const describe = (place) => `${place.name}\n${latitudeText(place.y)} ${longitudeText(place.x)}`;
   const bends = routes.flatMap(({ name, points }) => points.filter(Boolean).map(([x, y]) => ({ name, x, y })));
@@ -84,7 +91,7 @@ function drawMap({ box, routes, sites, transfers }) {
       marks: [
         Plot.frame({ fill: "#2563c90a", stroke: "#c5cdd9" }),
         routes.map(({ points }, index) =>
-          Plot.line(points, { x: (point) => point?.[0], y: (point) => point?.[1], stroke: routeColour(index), strokeWidth: isColoured ? 2 : 1, strokeOpacity: isColoured ? 0.9 : 0.45, markerEnd: "arrow" }),
+          Plot.line(points, { x: (point) => point?.[0], y: (point) => point?.[1], stroke: routeColour(index), strokeWidth: routes.length > 4 ? 1.2 : 2, strokeOpacity: isColoured ? 0.8 : 0.45, markerEnd: "arrow", className: `route-${index}` }),
         ),
         Plot.dot(transfers, { x: "x", y: "y", r: (spot) => 5 + 6 * Math.sqrt(spot.count / most) + 2 * spot.failed, stroke: spotColour, fill: spotColour, fillOpacity: 0.12 }),
         Plot.dot(sites, { x: "x", y: "y", r: sites.length > 200 ? 2 : 3.5, fill: "#1c2533" }),

@@ -46,6 +46,8 @@ function sequenceMarks(rows, lanes, laneWidth) {
     }),
     arrows(caused.filter((event) => !bends(event))),
     arrows(caused.filter(bends), { bend: 14 }),
+    // A stub stands for an arrow from a cause that is out of view.
+    Plot.ruleX(rows.filter((event) => event.cause && !caused.includes(event)), { x: at.x, y1: (event) => at.y(event) - 0.6, y2: at.y, stroke: "#9aa5b5", strokeWidth: 2, strokeDasharray: "2 2" }),
     Plot.dot(rows, { ...at, r: 4.5, fill: (event) => (event.isTrouble ? COLOUR.bad : chain.has(event) ? COLOUR.main : COLOUR.muted) }),
   ];
 }
@@ -66,7 +68,7 @@ function drawSequence(width) {
   const { events, first } = sequence;
   const rows = events.slice(first, first + SEQUENCE_ROWS);
   const lanes = d3.groups(rows, (event) => event.place).map(([, [event]]) => event);
-  const laneWidth = Math.max(24, Math.min(130, (width * 0.5) / lanes.length));
+  const laneWidth = Math.max(24, Math.min(130, (width * 0.42) / lanes.length));
   const marginTop = laneWidth < 80 ? 110 : 40;
   const figure = plot({
     width: laneWidth * lanes.length,
@@ -115,8 +117,9 @@ document.getElementById("sequence-earlier").onclick = () => moveSequence(sequenc
 document.getElementById("sequence-later").onclick = () => moveSequence(sequence.first + SEQUENCE_ROWS / 2);
 onlyRelated.onchange = centreSequence;
 
-// It opens on the first trouble, or else just after initialization.
-const firstTrouble = EVENTS.find((event) => event.isTrouble);
-const firstAction = EVENTS.findIndex((event) => event.kind === "SIMULATION_STARTING") + 1;
-sequence.selected = firstTrouble ?? EVENTS[firstAction + SELECTED_ROW] ?? EVENTS.at(-1);
+// It opens on the first trouble, or else on the first journey or transfer to end.
+const isEnding = ({ kind }) => kind === "EXCHANGE_COMPLETED" || kind === "MESSAGE_PROCESSED";
+const firstEndings = EVENTS.filter(isEnding).slice(0, 50);
+sequence.selected = EVENTS.find((event) => event.isTrouble) ?? d3.greatest(firstEndings, (event) => Math.min(8, chainTo(event).length)) ?? EVENTS[0];
+onlyRelated.checked = chainTo(sequence.selected).length >= 8;
 centreSequence();

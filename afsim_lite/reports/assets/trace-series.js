@@ -29,7 +29,7 @@ cardGrid("stock-charts", DATA.stocks, (container, stock) => {
   // A capacity far above the level would squash the line flat.
   const capacity = stock.capacity != null && stock.capacity <= 3 * most ? [stock.capacity] : [];
   const domain = [0, Math.max(most, ...capacity) * 1.04 || 1];
-  const y = { domain, ticks: 4, tickFormat: shortNumber, label: "level", labelArrow: false, grid: true };
+  const y = { domain, ticks: 4, tickFormat: tickText(domain[1]), label: "level", labelArrow: false, grid: true };
   const marks = [Plot.ruleY(capacity, { stroke: COLOUR.muted, strokeDasharray: "4 3" })];
   seriesChart(container, stock, { y, curve: "linear", colour: COLOUR.good, marks });
 });
