@@ -94,7 +94,8 @@ def _call_function(unit: Unit, node: tree.Call) -> Value:
     ]
     unit.calls_scripts = True
     unit.move_to(node.name.start)
-    code = unit.expression("C.F(A, depth)", C=unit.context(distance), F=FUNCTION + name, A=codes)
+    pattern = "C.F(A, depth + 1)" if unit.is_function else "C.F(A)"
+    code = unit.expression(pattern, C=unit.context(distance), F=FUNCTION + name, A=codes)
     return Value(signature.returns, code)
 
 

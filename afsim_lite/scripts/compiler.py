@@ -34,8 +34,8 @@ class Declarations(NamedTuple):
 class ScriptCompiler:
     def __init__(self, triage: Triage, limits: Limits) -> None:
         self.checked: set[Block] = set()
-        self._problems = triage.problems
         omissions = Omissions(triage)
+        self._problems = omissions.problems
         self._types = TypeResolver(omissions, limits)
         self._shared = Shared(limits, omissions, self._types)
         self._scopes_by_text: dict[object, Scope] = {}
@@ -54,6 +54,8 @@ class ScriptCompiler:
         host = (level, host_class, outer, is_open)
         text = (host, *declarations.variables, *declarations.functions)
         if text not in self._scopes_by_text:
+            for block in (*declarations.variables, *declarations.functions):
+                self._problems.add_syntax_errors(_text(block))
             lost: set[str] = set()
             variables = self._variables(declarations.variables, lost)
             if not is_open:
@@ -113,6 +115,8 @@ class ScriptCompiler:
                 if name.text in known or is_outer or typo_of(name.text, known, 1):
                     continue
                 lost.add(name.text)
+                if script.problems:
+                    continue  # its type may be in what could not be read
                 span = script.passage.span(name.start, name.end)
                 help = f"put its type first, as in `double {name.text}`"
                 self._problems.report(Code.SCRIPT_NAME, f"`{name.text}` has no type", span, help)

@@ -38,6 +38,8 @@ def conversion_cost(source: Type, target: Type) -> int | None:
 def converted(unit: Unit, value: Value, target: Type, node: Located, what: str) -> Value:
     """A value that already has the type is left as it is, even if its range needs a test."""
     if conversion_cost(value.type, target) is None:
+        if sign := _dangling_sign(unit, node):
+            return unit.error(Code.SCRIPT_SYNTAX, "expected a value after `=`", sign)
         help = ""
         if derives_from(target.name, value.type.name) and target.is_object:
             help = f"cast it: `({target}){unit.written(node)}`"
@@ -135,6 +137,16 @@ def cast(unit: Unit, node: tree.Cast, _: Type) -> Value:
             ),
         )
     return unit.error(Code.SCRIPT_TYPE, f"`{source}` cannot be cast to `{target}`", node)
+
+
+def _dangling_sign(unit: Unit, node: Located) -> tree.Name | None:
+    """An `=` that ends its line, if the node starts the next and is indented no further."""
+    *earlier, indentation = unit.passage.text[max(0, node.start - 200) : node.start].split("\n")
+    line = earlier[-1] if earlier else ""
+    if indentation.strip() or not line.rstrip().endswith("=") or not line.startswith(indentation):
+        return None
+    end = node.start - len(indentation) - 1 - len(line) + len(line.rstrip())
+    return tree.Name(end - 1, end, "=")
 
 
 def _is_printable(type: Type) -> bool:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
+from afsim_lite.scripts.reporting import ScriptProblems
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Problems
 from afsim_lite.text.sources import Span
@@ -57,7 +58,7 @@ class Omissions:
     """Shared by all scripts. `stale` ones read something before it was found to be tainted."""
 
     def __init__(self, triage: Triage) -> None:
-        self.problems = triage.problems
+        self.problems = ScriptProblems(triage.problems)
         self.are_left_out = triage.skip_unsupported
         self.stale: dict[Hashable, None] = {}
         self._triage = triage

@@ -10,7 +10,14 @@ from afsim_lite.scripts.assignments import assign_as_statement
 from afsim_lite.scripts.conversions import condition, converted, initial_value, value_as
 from afsim_lite.scripts.loops import Loops
 from afsim_lite.scripts.omissions import RETURN
-from afsim_lite.scripts.places import BUILT_INS, host_variable, note_change, store, unknown_variable
+from afsim_lite.scripts.places import (
+    BUILT_INS,
+    find_variable,
+    host_variable,
+    note_change,
+    store,
+    unknown_variable,
+)
 from afsim_lite.scripts.types import UNKNOWN, VOID, Type
 from afsim_lite.scripts.unit import BLOCKS, Unit
 from afsim_lite.scripts.values import Value, Variable
@@ -159,6 +166,8 @@ class Statements:
             problem, help = f"`{word}` is not a keyword", f"did you mean `{match}`?"
         elif word in FOREIGN_STATEMENTS:
             problem, help = f"scripts have no `{word}`", FOREIGN_STATEMENTS[word]
+        elif find_variable(self.unit, word):
+            problem, help = f"`{word}` is a variable, not a type", "is `=` missing after it?"
         else:
             return False
         self.unit.error(Code.SCRIPT_SYNTAX, problem, node.type, help)

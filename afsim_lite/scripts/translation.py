@@ -27,9 +27,8 @@ def translate(block: Block, scope: Scope, role: Role, shared: Shared) -> Script:
     script = block.script
     assert script is not None
     unit = Unit(block, scope, role, shared, TRANSLATORS)
-    for diagnostic in script.problems:
-        unit.problems.add(diagnostic)
-    if block.rule == "function" and script.signature is None:
+    unit.problems.add_syntax_errors(script)
+    if unit.is_function and script.signature is None:
         unit.lost_names.add(tree.ANY_NAME)  # its parameters
     statements = Statements(unit)
     parameters = [
@@ -40,7 +39,7 @@ def translate(block: Block, scope: Scope, role: Role, shared: Shared) -> Script:
         translate_body = statements.variables if block.rule == "variables" else statements.sequence
         body = translate_body(script.body)
         unit.line = block.opener.line
-        body = _prologue(unit, statements, bool(script.signature)) + body + _epilogue(unit, block)
+        body = _prologue(unit, statements) + body + _epilogue(unit, block)
         if unit.problems.error_count:
             return _never_run
         return _function(unit, parameters, body, block.opener.source.file.name)
@@ -51,11 +50,9 @@ def translate(block: Block, scope: Scope, role: Role, shared: Shared) -> Script:
         ) from None
 
 
-def _prologue(unit: Unit, statements: Statements, is_function: bool) -> list[ast.stmt]:
+def _prologue(unit: Unit, statements: Statements) -> list[ast.stmt]:
     lines = []
-    if unit.calls_scripts:
-        lines += unit.statements("depth += 1" if is_function else "depth = 0")
-    if unit.calls_scripts and is_function:
+    if unit.calls_scripts and unit.is_function:
         pattern = "if depth > MOST: fail('script calls are nested too deep', HELP)"
         advice = unit.constant(unit.limits.advice("call_depth"))
         lines += unit.statements(pattern, MOST=unit.constant(unit.limits.call_depth), HELP=advice)
@@ -101,7 +98,7 @@ def _function(unit: Unit, parameters: list[str], body: list[ast.stmt], file: str
         warnings.simplefilter("ignore", SyntaxWarning)  # Python's advice is about Python
         module = compile(ast.Module(definition, []), file, "exec", dont_inherit=True)
     code = next(each for each in module.co_consts if isinstance(each, CodeType))
-    return FunctionType(code.replace(co_name=unit.role.title), NAMESPACE, argdefs=(0,))
+    return FunctionType(code.replace(co_name=unit.role.title), NAMESPACE, argdefs=(1,))
 
 
 def _never_run(*_: object) -> None:

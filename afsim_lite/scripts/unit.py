@@ -76,6 +76,7 @@ class Unit(Emitter):
         self.lost_names: set[str] = set()
         # After a statement that could not be read, nothing is known about the flow of control.
         self.is_damaged = bool(block.script.problems)
+        self.is_function = block.rule == "function"
         self.calls_scripts = False
         self._translators = translators
         self._depths = [0, 0, 0]

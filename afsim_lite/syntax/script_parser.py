@@ -25,6 +25,10 @@ from afsim_lite.text.sources import Excerpt, Passage, Span
 # Such a name is a class's, whether or not this product has that class.
 SIMULATOR_CLASS = re.compile(r"Wsf[A-Z]")
 
+# A second error this few characters from one on the same line is taken for its echo.
+ECHO_REACH = 100
+_MOST_TOKENS_IN_LINE = 100
+
 Parsed = tuple[tree.Signature | None, tuple[tree.Statement, ...]]
 
 
@@ -91,10 +95,10 @@ class Attempt:
         self._passage = passage
         self._opener = opener
         self._tokens, self._brace_slips = balance(tokens, passage.text)
-        self._faulty_lines: set[int | None] = set()
-        # Where the present statement starts, and where parsing last went on after an error.
-        self._first = 0
-        self._resumed = -1
+        self._marked: list[Token] = []
+        self._first = 0  # of the present statement
+        # The last error that made the parser skip something, and where it went on.
+        self._failed = self._resumed = -1
 
     def parse(self, start: str) -> Parsed:
         self._state = _grammar().parse_interactive("", start).parser_state
@@ -104,7 +108,7 @@ class Attempt:
             try:
                 result: Parsed = self._state.feed_token(token, token.type == "$END")
             except UnexpectedToken as error:
-                position = self._resumed = self._recover(position, error.expected)
+                position = self._recover(position, error.expected)
                 continue
             if token.type == "$END":
                 return self._with_brace_slips(*result)
@@ -122,28 +126,31 @@ class Attempt:
             self._first = position
         if token.type == "ELSE" and self._first == position and self._is_damaged():
             return position + 1  # its `if` was skipped
-        habit = slips.habit(tokens, self._first, position)
-        if habit is None and "SEMICOLON" in expected and self._lacks_semicolon(position):
-            self._report(slips.missing_semicolon(tokens[position - 1]))
+        is_new = not recovery.is_aftermath(tokens, position, self._failed, self._resumed)
+        if self._lacks_semicolon(position):
+            if is_new:
+                self._report(slips.missing_semicolon(tokens[position - 1]))
             self._state.feed_token(Token("SEMICOLON", ";", 0, end_pos=0))
             return position
-        if not recovery.is_aftermath(tokens, position, self._resumed):
-            self._report(habit or slips.unexpected(tokens, self._first, position, expected))
-        end = recovery.end_of_statement(tokens, self._first, position)
+        sound = self._sound_line(position)
+        if is_new:
+            self._explain(position, expected, sound)
+        end = sound or recovery.end_of_statement(tokens, self._first, position)
         if token.type in ("$END", "RBRACE") and position == self._resumed:
             end = min(position + 1, len(tokens) - 1)
             self._drop_open_block()
         self._replace_statement(recovery.declarable_names(tokens[self._first : end + 1]))
+        self._failed, self._resumed = position, end
         return end
 
     def _skip_signature(self, position: int, expected: set[str]) -> int:
         """Goes on as if the script had been bare statements."""
         tokens = self._tokens
-        end = recovery.end_of_signature(tokens, position)
+        self._first = 0
+        sound = self._sound_line(position)
+        end = sound or recovery.end_of_signature(tokens)
         if end:
-            self._report(
-                slips.habit(tokens, 0, position) or slips.unexpected(tokens, 0, position, expected)
-            )
+            self._explain(position, expected, sound)
         else:
             problem = "a `script` here defines a function, and needs a signature"
             help = "write `script void Name() ... end_script`; "
@@ -151,7 +158,33 @@ class Attempt:
             self.problems.append(Diagnostic(Code.SCRIPT_SYNTAX, problem, self._opener, help))
         self._state = _grammar().parse_interactive("", "statements").parser_state
         self._replace_statement(recovery.declarable_names(tokens[: end + 1], is_signature=True))
+        self._failed, self._resumed = position, end
         return end
+
+    def _sound_line(self, position: int) -> int:
+        """Where the line of `position` starts, if it reads well alone; or else 0.
+
+        It is then the line before that was cut short.
+        """
+        tokens, line = self._tokens, self._tokens[position].line
+        near = range(max(self._first, position - _MOST_TOKENS_IN_LINE), position + 1)
+        start = next(index for index in near if tokens[index].line == line)
+        words = [each for each in tokens[start : start + _MOST_TOKENS_IN_LINE] if each.line == line]
+        if start == near.start or words[-1] not in (";", "{", "}", ")"):
+            return 0
+        trial = _grammar().parse_interactive("", "statements")
+        try:
+            for token in words:
+                trial.feed_token(token)
+        except UnexpectedToken:
+            return 0
+        return start
+
+    def _explain(self, position: int, expected: set[str], sound_line: int) -> None:
+        slip = slips.habit(self._tokens, self._first, position)
+        if 0 < sound_line < position:
+            slip = slips.cut_short(self._tokens[sound_line - 1])
+        self._report(slip or slips.unexpected(self._tokens, self._first, position, expected))
 
     def _is_in_signature(self) -> bool:
         states = self._state.state_stack
@@ -174,8 +207,11 @@ class Attempt:
         return False
 
     def _lacks_semicolon(self, position: int) -> bool:
-        is_at_break = recovery.is_between_statements(self._tokens, self._first, position)
-        return is_at_break and self._can_take("SEMICOLON")
+        return (
+            recovery.is_between_statements(self._tokens, self._first, position)
+            and self._can_take("SEMICOLON")
+            and not slips.habit(self._tokens, self._first, position)
+        )
 
     def _replace_statement(self, names: list[str]) -> None:
         """Drops the unfinished statement from the parser's stacks, and puts a `Skipped` there."""
@@ -202,14 +238,19 @@ class Attempt:
     ) -> Parsed:
         if not self._brace_slips:
             return signature, body
+        faulty_lines = {token.line for token in self._marked}
         for slip in self._brace_slips:
-            if slip.token.line not in self._faulty_lines:
+            if slip.token.line not in faulty_lines:
                 self._report(slip)
         # The blocks are a guess, and so is the reach of each declaration.
         return signature, (tree.Skipped(0, recovery.declared_names(self._tokens)), *body)
 
     def _report(self, slip: slips.Slip) -> None:
-        self._faulty_lines.add(slip.token.line)
+        here: Any = slip.token
+        last: Any = self._marked[-1] if self._marked else None
+        if last and last.line == here.line and abs(here.start_pos - last.start_pos) < ECHO_REACH:
+            return
+        self._marked.append(here)
         span = _span(self._passage, slip.token)
         self.problems.append(Diagnostic(Code.SCRIPT_SYNTAX, slip.problem, span, slip.help))
 

@@ -10,6 +10,9 @@ from afsim_lite.syntax.script_tree import ANY_NAME
 
 _KEYWORDS = ("IF", "FOR", "FOREACH", "WHILE", "DO", "RETURN", "BREAK", "CONTINUE", "ELSE")
 _STARTS = (*_KEYWORDS, "STATIC", "EXTERN", "CLASS", "NAME")
+# How many tokens a guess looks at, so that a very long line takes no quadratic time.
+_REACH = 50
+_STRAY = ("MISQUOTED", "UNCLOSED", "OTHER")
 _ENDS_TYPE = ("CLASS", "MORETHAN")
 
 
@@ -30,14 +33,24 @@ def is_between_statements(tokens: list[Token], first: int, position: int) -> boo
     return token.type in _KEYWORDS or (token.type, following) == ("CLASS", "NAME")
 
 
-def is_aftermath(tokens: list[Token], position: int, resumed: int) -> bool:
-    """Whether an error more likely comes from the one before it than from a new mistake."""
-    if resumed <= 0:
-        return False
+def is_aftermath(tokens: list[Token], position: int, earlier: int, resumed: int) -> bool:
+    """Whether an error comes from the `earlier` one, after which parsing `resumed`."""
     token = tokens[position]
+    if earlier < 0 or position - earlier > _REACH or token.type in _STRAY:
+        return False
     if position == resumed:
-        return token.type not in ("MISQUOTED", "UNCLOSED", "OTHER")
-    return token.type == "RPAR" and token.line == tokens[resumed - 1].line
+        return True
+    # A line that was left unfinished may go on in the next one.
+    start = position + 1 - len(_line_up_to(tokens, position))
+    line = _line_up_to(tokens, start - 1) if start else []
+    if (
+        not line
+        or tokens[earlier].line not in (line[0].line, token.line)
+        or line[-1].type in _STRAY
+    ):
+        return False
+    is_closed_here = _depth(line) > 0 and _depth(_rest_of_line(tokens, start)) < 0
+    return is_closed_here or line[-1] not in (";", "{", "}", ")", ":")
 
 
 def end_of_statement(tokens: list[Token], first: int, position: int) -> int:
@@ -55,7 +68,7 @@ def end_of_statement(tokens: list[Token], first: int, position: int) -> int:
         elif kind in ("LBRACE", "RBRACE") and is_past:
             return index
         elif kind == "SEMICOLON" and is_past:
-            if not is_header or _depth(_rest_of_line(tokens, index + 1)) >= 0:
+            if not is_header or _depth(_rest_of_line(tokens, index)) >= 0:
                 return index + 1
         elif kind == "UNCLOSED" and is_past and not token.rstrip().endswith((",", "+")):
             return index + 1
@@ -64,26 +77,21 @@ def end_of_statement(tokens: list[Token], first: int, position: int) -> int:
     return len(tokens) - 1
 
 
-def end_of_signature(tokens: list[Token], position: int) -> int:
+def end_of_signature(tokens: list[Token]) -> int:
     """Where the statements of a function start; 0 if it has no signature at all."""
     if tokens[0].type in ("$END", *_KEYWORDS):
         return 0
-    for index in range(len(tokens) - 1):
-        token, following = tokens[index], tokens[index + 1]
-        if token.type in ("SEMICOLON", "EQUAL", "DOT") and token.line != tokens[0].line:
-            return index + 1
-        if token.type in ("SEMICOLON", "DOT") or (token.type, following.type) == (
-            "RPAR",
-            "SEMICOLON",
-        ):
-            return 0
-        is_at_line_end = token.line != following.line and token.type not in ("COMMA", "LPAR")
-        if (token.type == "RPAR" and index >= position) or (
-            is_at_line_end and index + 1 >= position
-        ):
-            return index + 1
-        if is_at_line_end and following.type != "RPAR":
-            return index + 1
+    first_closing = 0
+    for index, (token, following) in enumerate(pairwise(tokens), 1):
+        if token.type == "SEMICOLON":
+            has_name = tokens[0].type == "CLASS" and "(" in tokens[1:3] and "." not in tokens[:3]
+            return first_closing or (index if has_name or tokens[0] == "void" else 0)
+        if token.type == "RPAR" and following.type not in ("SEMICOLON", "DOT", "COMMA", "RPAR"):
+            first_closing = first_closing or index
+        if token.type == "LBRACE":
+            return first_closing or index - 1
+        if token.line != following.line and token not in (",", "(") and following != ")":
+            return index
     return len(tokens) - 1
 
 
@@ -94,7 +102,7 @@ def declarable_names(tokens: list[Token], is_signature: bool = False) -> list[st
     if is_signature:
         is_nameless = ("NAME", "LPAR") not in pairs
     else:
-        is_nameless = any(
+        is_nameless = (len(tokens) > 1 and tokens[-2].type in _ENDS_TYPE) or any(
             first in _ENDS_TYPE and second in ("EQUAL", "SEMICOLON", "IN", "COLON", "CLASS")
             for first, second in pairs
         )
@@ -109,8 +117,12 @@ def declared_names(tokens: list[Token]) -> tuple[str, ...]:
 
 
 def _rest_of_line(tokens: list[Token], start: int) -> list[Token]:
-    """No further than a `for` header can reach."""
-    return [token for token in tokens[start : start + 50] if token.line == tokens[start - 1].line]
+    return [token for token in tokens[start : start + _REACH] if token.line == tokens[start].line]
+
+
+def _line_up_to(tokens: list[Token], last: int) -> list[Token]:
+    line = tokens[last].line
+    return [token for token in tokens[max(0, last - _REACH) : last + 1] if token.line == line]
 
 
 def _depth(tokens: list[Token]) -> int:
@@ -118,6 +130,6 @@ def _depth(tokens: list[Token]) -> int:
     depth = 0
     for token in tokens:
         depth += (token.type == "LPAR") - (token.type == "RPAR")
-        if depth < 0 or token.type in ("LBRACE", "RBRACE"):
+        if depth < 0:
             break
     return depth

@@ -12,7 +12,7 @@ KEYWORDS = ["if", "else", "for", "foreach", "while", "do", "return", "break", "c
 KEYWORDS += ["static", "extern"]
 
 _PUNCTUATION = {"RPAR": ")", "RSQB": "]", "SEMICOLON": ";", "RBRACE": "}", "LPAR": "("}
-_PUNCTUATION |= {"IN": "in", "WHILE": "while", "COLON": ":", "MORETHAN": ">"}
+_PUNCTUATION |= {"COMMA": ",", "IN": "in", "WHILE": "while", "COLON": ":", "MORETHAN": ">"}
 _DOUBLE_QUOTES = 'write strings in double quotes: "text"'
 _CURLY = 'write a straight `"` in place of each curly quote'
 _POWER = "use `MATH.Pow(x, y)`"
@@ -69,6 +69,10 @@ def missing_semicolon(last: Token) -> Slip:
     return Slip(f"missing `;` after `{last}`", "end each statement with `;`", last)
 
 
+def cut_short(last: Token) -> Slip:
+    return Slip(f"something is missing after `{last}`", "finish this line", last)
+
+
 def habit(tokens: list[Token], first: int, position: int) -> Slip | None:
     """A well-known slip that explains the token at `position`, in the statement at `first`."""
     finders = (_stray_text, _foreign_word, _foreign_array, _foreign_statement, _misspelled_keyword)
@@ -78,6 +82,8 @@ def habit(tokens: list[Token], first: int, position: int) -> Slip | None:
 def unexpected(tokens: list[Token], first: int, position: int, expected: set[str]) -> Slip:
     token = tokens[position]
     previous = tokens[position - 1]
+    if first == position > 0 and previous in (")", "else") and token in ("else", "}", ""):
+        return Slip(f"expected a statement after `{previous}`", "", previous)
     if token.type == "ELSE" and first == position:
         help = "put braces around the statements after `if`, and no `;` after its condition"
         return Slip("this `else` has no `if`", help, token)
