@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 from afsim_lite.output.files import open_output, writing
-from afsim_lite.traces.fields import FIELDS, HEADER_KEY
+from afsim_lite.traces.fields import FIELDS, HEADER_KEY, Record
 from afsim_lite.traces.reader import Trace, TraceError
 
 Connection = duckdb.DuckDBPyConnection
@@ -66,6 +66,15 @@ def rows_of(
     connection.execute(query, parameters)
     while rows := connection.fetchmany(10_000):
         yield from rows
+
+
+def events_where(connection: Connection, clause: str, **parameters: object) -> list[Record]:
+    """The events that the text after `WHERE` selects, without their null fields."""
+    rows = rows_of(connection, f"FROM events WHERE {clause}", parameters)
+    return [
+        {name: value for name, value in zip(FIELDS, row, strict=True) if value is not None}
+        for row in rows
+    ]
 
 
 def _first_line(error: duckdb.Error) -> str:

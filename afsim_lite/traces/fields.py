@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+from decimal import Decimal
 from typing import Any
 
 from afsim_lite.models.events import EVENTS
@@ -24,3 +26,21 @@ _NOT_TEXT: dict[str, type] = {
 _DECLARED = (field for kind in EVENTS.values() for field in kind.fields)
 
 FIELDS: dict[str, type] = {name: _NOT_TEXT.get(name, str) for name in (*COMMON, *_DECLARED)}
+
+
+def ticks_of(seconds: float) -> int:
+    """Undoes the writing of a time. In long runs, multiplying as floats would miss by a tick."""
+    return round(seconds * 1e9 if seconds < 1e6 else Decimal(repr(seconds)).scaleb(9))
+
+
+def event_ticks(event: Record) -> int:
+    return ticks_of(event["time"])
+
+
+def part_of(event: Record) -> tuple[str, str]:
+    return event.get("platform") or "", event.get("part") or ""
+
+
+def text_hash(text: str) -> str:
+    """How a header identifies an input file."""
+    return hashlib.sha256(text.encode()).hexdigest()

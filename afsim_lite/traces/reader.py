@@ -38,6 +38,10 @@ class TraceError(Exception):
     """A file cannot be read as a trace, or does not hold what was asked for."""
 
 
+class NotInTrace(TraceError):
+    """The trace is sound, but has no event, message or exchange of that number."""
+
+
 class Trace:
     """A trace on disk. Iterating gives its events as dictionaries, read afresh each time."""
 
@@ -53,13 +57,16 @@ class Trace:
         return f"read_trace({self.path!r})"
 
     def __iter__(self) -> Iterator[Record]:
+        return (event for event, _ in self.events_and_lines())
+
+    def events_and_lines(self) -> Iterator[tuple[Record, bytes]]:
         previous = 0
         for number, line in self.lines():
             event = self.parse(line, number)
             if event["seq"] <= previous:
                 raise self.damage(number, f"event {event['seq']} comes after event {previous}")
             previous = event["seq"]
-            yield event
+            yield event, line
 
     @property
     def is_complete(self) -> bool:
@@ -72,10 +79,13 @@ class Trace:
         line = b""
         for block in self.blocks(start):
             line = block.rstrip().rpartition(b"\n")[2] or line
-        try:
-            return self.parse(line, 0)
-        except TraceError:  # the header, a very long line or damage: reading from the top tells
-            return self.verify()
+        # If it is the header, a very long line or a damaged one, reading from the top tells.
+        return self.event_or_none(line) or self.verify()
+
+    def input_hashes(self) -> dict[str, str]:
+        """The SHA-256 of each input file's text, by the name that `source` fields use."""
+        entries = (each for each in self.header["inputs"] if isinstance(each, dict))
+        return {str(each.get("file")): str(each.get("sha256")) for each in entries}
 
     def verify(self) -> Record | None:
         """Reads every line, so that a damaged one is reported. Gives the last event."""
@@ -126,6 +136,12 @@ class Trace:
         if not 0 <= event["time"] < math.inf:
             raise self.damage(number, "`time` is out of range")
         return event
+
+    def event_or_none(self, line: bytes) -> Record | None:
+        try:
+            return self.parse(line, 0)
+        except TraceError:
+            return None
 
     def damage(self, number: int, problem: str) -> TraceError:
         return TraceError(f"{self.path}:{number}: line {number} is damaged: {problem}")

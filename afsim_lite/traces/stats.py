@@ -139,6 +139,25 @@ class TraceStats:
             metrics.put_samples(owner, "wait_", waits, "mean p95 max")
         return metrics
 
+    def as_json(self) -> dict[str, object]:
+        return {
+            "format": 1,
+            "complete": self.is_complete,
+            "end_time": self.end_time,
+            "warmup": self.warmup,
+            "events": self.events,
+            "discards": _entries(self.discards, "platform", "part", "reason"),
+            "failures": _entries(self.failures, "requestor", "item", "reason"),
+            "items": {
+                item: {**ends, "moved": self.moved[item]} for item, ends in self.items.items()
+            },
+            "metrics": self.metrics().values,
+        }
+
+
+def _entries(counts: Counter[Owner], *names: str) -> list[dict[str, object]]:
+    return [{**dict(zip(names, key, strict=True)), "count": count} for key, count in counts.items()]
+
 
 def trace_stats(trace: Trace, connection: Connection | None = None) -> TraceStats:
     """Uses the connection from `open_database`, if the caller has one open."""

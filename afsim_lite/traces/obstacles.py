@@ -1,0 +1,158 @@
+"""What stood in the way of a message that waited or was lost, or of a request that failed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from afsim_lite.models.geodesy import Point
+from afsim_lite.models.motion.course import course_along
+from afsim_lite.traces.database import Connection, events_where, rows_of
+from afsim_lite.traces.fields import Record, event_ticks, part_of, ticks_of
+from afsim_lite.traces.wording import figure, place, sentence
+
+MOST_LISTED = 5
+_AT_PART = "platform = $platform AND part = $part AND seq < $seq"
+_ADVICE = {
+    "queue_full": "a higher `queue_limit`, or faster service, would have let it wait",
+    "servers_busy": "with `queuing_method none` nothing waits; raise `number_of_servers`, "
+    "or choose another method",
+    "no_route": "the recipient must exist, and have a comm on the same network that can receive; "
+    "this comm must be able to send",
+    "out_of_range": "the recipient was beyond this comm's `maximum_range`",
+    "not_reserved": "an offeror hears nothing until it calls ReserveAll() or ReserveTender(), "
+    "or has `auto_reserve true`",
+    "empty": "stock that is promised to another exchange, or held back by `keep`, is not on offer",
+    "busy": "with `wait_in_line true` the request would have waited for its turn",
+    "too_far": "the two must be within each side's `proximity_limit` when the request is made",
+    "no_provider": "an offeror must be on another platform, turned on, and have the same item "
+    "name and kind",
+}
+
+
+class Finding(NamedTuple):
+    """`event` is the evidence, if one event is."""
+
+    text: str
+    event: Record | None = None
+
+
+def advice(event: Record) -> str:
+    is_loss = event["event"] in ("MESSAGE_DISCARDED", "EXCHANGE_REQUEST_FAILED")
+    return _ADVICE.get(event.get("reason", ""), "") if is_loss else ""
+
+
+def obstacles(connection: Connection, event: Record) -> list[Finding]:
+    name, reason = event["event"], event.get("reason")
+    if name == "MESSAGE_QUEUED" or reason in ("queue_full", "servers_busy"):
+        return list(_crowding(connection, event))
+    if name == "MESSAGE_DISCARDED" and reason == "off":
+        switch = _last_switch_off(connection, event)
+        return [Finding(sentence(switch) if switch else f"{place(event)} began as `off`", switch)]
+    if name == "EXCHANGE_REQUEST_FAILED":
+        return list(_shortage(connection, event))
+    return []
+
+
+def _position(event: Record) -> Record:
+    platform, part = part_of(event)
+    return {"platform": platform, "part": part, "seq": event["seq"]}
+
+
+def _last_switch_off(connection: Connection, event: Record) -> Record | None:
+    clause = f"{_AT_PART} AND event LIKE '%_TURNED_OFF' ORDER BY seq DESC LIMIT 1"
+    return next(iter(events_where(connection, clause, **_position(event))), None)
+
+
+def _crowding(connection: Connection, event: Record) -> Iterator[Finding]:
+    switch = _last_switch_off(connection, event)
+    since = {**_position(event), "since": switch["seq"] if switch else 0}
+    # The margin is for round-off; the exact test follows.
+    clause = f"{_AT_PART} AND seq > $since AND time + service >= $time * (1 - 1e-12) ORDER BY seq"
+    now = event_ticks(event)
+    serving = [
+        (start, end)
+        for start in events_where(connection, clause, **since, time=event["time"])
+        if (end := event_ticks(start) + ticks_of(start["service"])) > now or not start["service"]
+    ]
+    for start, end in serving[:MOST_LISTED]:
+        work = f"message {start.get('message')} ({start.get('type')})"
+        yield Finding(f"{place(event)} was busy with {work} until {figure(end / 1e9)} s", start)
+    if len(serving) > MOST_LISTED:
+        yield Finding(f"{len(serving) - MOST_LISTED:,} more of its servers were busy")
+    query = f"SELECT arg_max(queue_length, seq) FROM events WHERE {_AT_PART} AND seq > $since"
+    for (waiting,) in rows_of(connection, query, since):
+        if waiting:
+            yield Finding(f"{waiting:,} message{'s were' if waiting > 1 else ' was'} in the queue")
+
+
+def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
+    clause = "exchange = $exchange AND step = 'REQUESTED'"
+    request = next(
+        iter(events_where(connection, clause, exchange=failure.get("exchange"))), failure
+    )
+    asked = {"item": request.get("item"), "seq": request["seq"]}
+    holders = _holders(connection, request)
+    rank = {platform: position for position, (platform, _) in enumerate(holders)}
+    if failure.get("reason") == "busy":
+        clause = """step = 'SUPPLIED' AND item = $item AND seq < $seq AND exchange NOT IN (
+            SELECT exchange FROM events WHERE outcome IS NOT NULL AND seq < $seq) ORDER BY seq"""
+        transfers = events_where(connection, clause, **asked)
+        transfers.sort(key=lambda each: rank.get(each.get("offeror", ""), len(rank)))
+        for each in transfers[:MOST_LISTED]:
+            text = f"{each.get('offeror')} was supplying {each.get('requestor')}"
+            yield Finding(f"{text} (exchange {each.get('exchange')})", each)
+    for _, finding in holders[:MOST_LISTED]:
+        yield finding
+
+
+def _holders(connection: Connection, request: Record) -> list[tuple[str, Finding]]:
+    """The others that stocked the item when it was asked for, nearest first.
+
+    A trace does not say which of them are offerors, so those that only ever ask are left out.
+    """
+    query = """
+        WITH known AS MATERIALIZED (
+            SELECT seq, time, event, platform, part, source, stock, level, slope, requestor, offeror
+            FROM events WHERE item = $item OR event = 'PLATFORM_DELETED'
+        )
+        SELECT platform, part, stock, max(seq), max(time), arg_max(source, seq),
+            arg_max(level + slope * ($time - time), seq)
+        FROM known WHERE level IS NOT NULL AND seq < $seq AND platform NOT IN (
+            SELECT platform FROM known WHERE event = 'PLATFORM_DELETED' AND seq < $seq
+            UNION (SELECT requestor FROM known WHERE requestor IS NOT NULL
+                EXCEPT SELECT offeror FROM known))
+            AND platform != $requestor
+        GROUP BY platform, part, stock ORDER BY max(seq)
+    """
+    asked = {name: request.get(name) for name in ("item", "seq", "time", "requestor")}
+    stocks = list(rows_of(connection, query, asked))
+    places = _places(connection, request, [asked["requestor"], *(row[0] for row in stocks)])
+    here = places.get(asked["requestor"] or "")
+    found = []
+    for platform, part, stock, seq, time, source, level in stocks:
+        distance = here.slant_range_to(places[platform]) if here and platform in places else None
+        away = "" if distance is None else f", about {distance:,.0f} m away,"
+        held = f"{figure(round(max(level or 0.0, 0.0), 9))} {asked['item']} in {part}.{stock}"
+        evidence = {"seq": seq, "time": time, "source": source}
+        finding = Finding(f"when the request was made, {platform}{away} held {held}", evidence)
+        found.append((distance or 0.0, platform, finding))
+    found.sort(key=lambda each: each[0])
+    return [(platform, finding) for _, platform, finding in found]
+
+
+def _places(connection: Connection, event: Record, names: list[object]) -> dict[str, Point]:
+    """Where platforms were at an event. A climb since the last change of course is not known."""
+    query = """
+        SELECT platform, arg_max((time, latitude, longitude, coalesce(altitude, 0),
+            coalesce(heading, 0), coalesce(speed, 0)), seq)
+        FROM events WHERE event IN ('PLATFORM_ADDED', 'COURSE_CHANGED') AND seq < ?
+            AND latitude + longitude IS NOT NULL AND platform IN (SELECT unnest(?)) GROUP BY ALL
+    """
+    places = {}
+    for platform, (time, *point, heading, speed) in rows_of(
+        connection, query, [event["seq"], names]
+    ):
+        course = course_along(Point(*point), 0, heading, speed)
+        places[platform] = course.point_after(event["time"] - time)
+    return places
