@@ -50,11 +50,16 @@ class Links:
             return
         scheduler = part.scheduler
         cause = scheduler.cause
+        loops = world.loops
+        path = loops.path
+        if path is not None and len(self._processors) > 1:
+            loops.broadcast(part)
         for processor in self._processors:
             if not part.platform.is_valid:
-                return
-            world.loops.deliver(processor, message)
+                break
+            loops.deliver(processor, message)
             scheduler.cause = cause
+        loops.path = path
         for link in self._external:
             if not part.platform.is_valid:
                 return

@@ -102,12 +102,12 @@ class LoopWatch:
             is_storm = scheduler.crowd > STORM_CROWD
             self._check_laps(hop, MOST_LAPS_IN_A_STORM if is_storm else MOST_LAPS)
 
-    def broadcast(self, comm: Part) -> None:
+    def broadcast(self, part: Part) -> None:
         """Notes that a message multiplies here. The caller restores `path` afterwards."""
         hop = self._current_path()
         if hop is None or hop.cascade == 0:
             self._cascades += 1
-            self.path = hop = Hop(comm, hop, self._scheduler.now)
+            self.path = hop = Hop(part, hop, self._scheduler.now)
             hop.cascade = self._cascades
         elif self._scheduler.crowd > STORM_CROWD:
             if self._storm_time != hop.time:

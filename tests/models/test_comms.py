@@ -193,6 +193,13 @@ def test_a_loop_through_a_zero_delay_names_its_parts(links):
     assert set(message.split(": ")[-1].split(" -> ")) == {"p.a", "p.b"}
 
 
+def test_a_mesh_of_zero_delays_is_caught_before_it_fills_the_memory():
+    names = "abcdef"
+    mesh = (delay(n, 0, *(f"processor {other}" for other in names if other != n)) for n in names)
+    feed = script("feed", "internal_link a", at(1, send("A")))
+    assert "feed" not in loop_failure(platform("p", feed, *mesh))
+
+
 def peers(count, *relaying):
     radio = comm("internal_link relay")
     return (
