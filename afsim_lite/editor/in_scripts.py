@@ -21,9 +21,10 @@ from afsim_lite.reference import entries
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.scripts.types import COLLECTIONS, DOUBLE, STRING, UNKNOWN, Type
 from afsim_lite.scripts.unit import TYPE_NAMES
+from afsim_lite.syntax.script_slips import KEYWORDS
 from afsim_lite.text.sources import Span
 
-_KEYWORDS = "if else for foreach in while do break continue return static extern true false null"
+_KEYWORDS = [*KEYWORDS, "in", "true", "false", "null"]
 _SCRIPT_MARK = re.compile(r"[\n(;{=]|[^\W0-9]\.")
 _MESSAGE_BLOCKS = ("bare_script", "function")
 # How far back a receiver is traced, which bounds the recursion too.
@@ -101,7 +102,7 @@ def _built_in_types(cursor: Cursor) -> dict[str, Type]:
 
 
 def _globals(cursor: Cursor, built_ins: dict[str, Type]) -> list[Symbol]:
-    words = [*_KEYWORDS.split(), *(name for name in TYPE_NAMES if name not in CLASSES)]
+    words = [*_KEYWORDS, *(name for name in TYPE_NAMES if name not in CLASSES)]
     return [
         *built_in(Sort.Constant, (e for e in entries.built_in_entries() if e.name in built_ins)),
         *built_in(Sort.Function, entries.printer_entries()),
@@ -153,7 +154,7 @@ class _Tracer:
             return _returned(self.receiver(head[:-2]).type, name)
         if name in CLASSES:
             return Type(name)
-        if name.isidentifier() and name not in _KEYWORDS.split():
+        if name.isidentifier() and name not in _KEYWORDS:
             return self._types.get((Sort.Function, name), UNKNOWN)
         cast = type_at(inside, 1) if inside[:1] == ["("] else None
         return cast[0] if cast and inside[cast[1] : cast[1] + 1] == [")"] else self._type(inside)

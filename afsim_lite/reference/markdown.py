@@ -1,8 +1,14 @@
 """Headings and tables, as lists of paragraphs."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from afsim_lite.reference.entries import Entry
+
+
+def escaped(text: str) -> str:
+    """Keeps `<NAME>` and `*` in plain text from being read as markup."""
+    return re.sub(r"(`[^`]*`)|[<*$]", lambda match: match[1] or f"\\{match[0]}", text)
 
 
 def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:

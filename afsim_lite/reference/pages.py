@@ -15,7 +15,7 @@ from afsim_lite.models.events import EVENTS
 from afsim_lite.reference import entries
 from afsim_lite.reference.command_page import command_page
 from afsim_lite.reference.entries import in_code
-from afsim_lite.reference.markdown import entry_section, entry_table, table
+from afsim_lite.reference.markdown import entry_section, entry_table, escaped, table
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.syntax import units
 from afsim_lite.syntax.values import BOOLEANS
@@ -116,9 +116,10 @@ def _command_line(context: click.Context | None = None) -> Iterator[str]:
     yield f"```text\n{usage}\n```"
     for paragraph in inspect.cleandoc(command.help or "").partition("\f")[0].split("\n\n"):
         is_verbatim = paragraph.startswith("\b")  # click's mark for text that it must not wrap
-        yield f"```text{paragraph[1:]}\n```" if is_verbatim else paragraph
-    records = filter(None, (each.get_help_record(context) for each in command.params))
-    rows = [[f"`{name}`", " ".join(text.split())] for name, text in records]
+        yield f"```text{paragraph[1:]}\n```" if is_verbatim else escaped(paragraph)
+    options = (each for each in command.params if isinstance(each, click.Option))
+    records = filter(None, (each.get_help_record(context) for each in options))
+    rows = [[f"`{name}`", escaped(" ".join(text.split()))] for name, text in records]
     yield from table(["Option", "Meaning"], rows)
     if isinstance(command, click.Group):
         for name in command.list_commands(context):

@@ -7,7 +7,7 @@ from afsim_lite.builder.part_types import PART_TYPES
 from afsim_lite.reference.__main__ import write_reference
 from afsim_lite.reference.blocks import BLOCKS
 from afsim_lite.reference.defaults import readable_default
-from afsim_lite.reference.markdown import table
+from afsim_lite.reference.markdown import escaped, table
 from afsim_lite.reference.pages import PAGES, REGENERATE, page_text
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.syntax.outline import scenario_grammar
@@ -69,3 +69,7 @@ def test_defaults_read_as_they_are_written(block, command, expected):
 def test_a_table_escapes_bars_and_drops_empty_columns():
     assert table(["A", "B"], [["x|y", ""]]) == ["| A |\n|---|\n| x\\|y |"]
     assert table(["A"], []) == []
+
+
+def test_plain_text_is_not_read_as_markup():
+    assert escaped("Set $<A>$ or `<B>`") == r"Set \$\<A>\$ or `<B>`"
