@@ -11,6 +11,10 @@ from pathlib import Path
 from setuptools import Distribution, Extension, find_namespace_packages, setup
 
 COMPILED = ["kernel/*.py", "models/**/*.py", "output/log.py", "output/trace_lines.py"]
+C_FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add would round differently from the interpreter
+    "-fvisibility=hidden",  # lets the compiler inline one compiled method into another
+]
 # These stay at the top of the repository and ship inside the package.
 DATA = {"afsim_lite.grammars": "grammars", "afsim_lite.scenarios": "scenarios"}
 
@@ -47,8 +51,7 @@ def extensions() -> list[Extension]:
     modules = mypycify([*options, *sources], group_name="afsim_lite.compiled", debug_level="0")
     if sys.platform != "win32":
         for module in modules:
-            # A fused multiply-add rounds differently from the interpreter.
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+            module.extra_compile_args = [*module.extra_compile_args, *C_FLAGS]
     return modules
 
 

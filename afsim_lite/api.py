@@ -156,14 +156,16 @@ class Run:
         self.simulation.run_until(time, between_batches)
         self.files.flush()
 
-    def finish(self, on_progress: Callable[[], object] = bool) -> Result:
+    def finish(self, on_progress: Callable[[], object] = bool) -> None:
         """Runs to the end, and completes the files."""
-        simulation = self.simulation
         with self._stack:
-            self.run_until(simulation.end_time, on_progress)
-            simulation.run()
-            self.files.complete(simulation)
-        output = "".join(self._output)
+            self.run_until(self.simulation.end_time, on_progress)
+            self.simulation.run()
+            self.files.complete(self.simulation)
+
+    def result(self) -> Result:
+        """What the run has come to so far."""
+        simulation, output = self.simulation, "".join(self._output)
         return Result(self.metrics(), output, [], simulation.seed, simulation.run_number, self.now)
 
     def close(self) -> None:
@@ -177,7 +179,8 @@ def run(scenario: Scenario | Path, *, events: str | None = None, **settings: Any
     with Run(scenario, **settings) as whole:
         if events is not None:
             whole.subscribe(kept.append, events)
-        return whole.finish()._replace(events=kept)
+        whole.finish()
+    return whole.result()._replace(events=kept)
 
 
 def _check(

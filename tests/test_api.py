@@ -38,7 +38,8 @@ def test_stepping_and_listening_change_no_result():
     run.subscribe(lambda event: None)
     for time in range(0, 3600, 50):
         run.run_until(time)
-    assert run.finish().metrics == afsim_lite.run(scenario, seed=5, warmup=100).metrics
+    run.finish()
+    assert run.metrics() == afsim_lite.run(scenario, seed=5, warmup=100).metrics
 
 
 def test_a_failure_says_where_and_when():

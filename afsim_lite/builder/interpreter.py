@@ -18,6 +18,17 @@ def room_to_recurse(frames: int) -> Iterator[None]:
 
 
 @contextmanager
+def rare_collection() -> Iterator[None]:
+    """A run makes little cyclic garbage, but in a large world many objects that last."""
+    before = gc.get_threshold()
+    gc.set_threshold(50_000, *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+@contextmanager
 def no_collection() -> Iterator[None]:
     """While only lasting objects are made, the collector would scan them again and again."""
     was_enabled = gc.isenabled()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from afsim_lite.builder.interpreter import no_collection, room_to_recurse
+from afsim_lite.builder.interpreter import no_collection, rare_collection, room_to_recurse
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.events import EventKind, Listener
@@ -148,7 +148,8 @@ class Simulation:
     @contextmanager
     def _running(self) -> Iterator[None]:
         try:
-            with room_to_recurse(FRAMES_PER_STEP * (LONGEST_CHAIN + self.world.limits.call_depth)):
+            depth = LONGEST_CHAIN + self.world.limits.call_depth
+            with room_to_recurse(FRAMES_PER_STEP * depth), rare_collection():
                 yield
         except FAULTS as fault:
             self._is_over = True

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -98,4 +100,6 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # NumPy's linear algebra is never used, and starting its threads slows every run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting a large world on the way out would take longer than some runs.
+    atexit.register(gc.freeze)
     cli(prog_name="afsim-lite")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import Limits
@@ -33,10 +33,10 @@ class Timer:
 
     def __init__(self, task: Task, is_ending: bool = False) -> None:
         self.task = task
-        self.group = 0 if is_ending else AFTER_ENDINGS
+        self.group: i64 = 0 if is_ending else AFTER_ENDINGS
         self.time = 0
-        self.order = 0
-        self.slot = IDLE
+        self.order: i64 = 0
+        self.slot: i64 = IDLE
         self.cause = NO_CAUSE
 
     def is_pending(self) -> bool:
@@ -59,8 +59,10 @@ class Scheduler:
         self.crowd = 0
         self.crowd_limit = limits.events_per_instant
         self.limits = limits
+        # Only the first `_size` are in the heap; the list never shrinks, since that reallocates.
         self._heap: list[Timer] = []
-        self._started = 0
+        self._size: i64 = 0
+        self._started: i64 = 0
 
     def start(self, timer: Timer, delay: int) -> None:
         """Makes the timer fire after `delay` ticks, instead of whenever it was due."""
@@ -72,8 +74,11 @@ class Scheduler:
         timer.time = self.now + delay
         timer.order = timer.group + self._started
         timer.cause = self.cause
-        self._heap.append(timer)
-        self._rise(timer, len(self._heap) - 1)
+        size = self._size
+        if size == len(self._heap):
+            self._heap.append(timer)
+        self._size = size + 1
+        self._rise(timer, size)
 
     def cancel(self, timer: Timer) -> None:
         """Takes the timer out at once, so that cancelled work holds no memory."""
@@ -81,46 +86,48 @@ class Scheduler:
         if slot == IDLE:
             return
         timer.slot = IDLE
-        last = self._heap.pop()
+        self._size -= 1
+        last = self._heap[self._size]
         if last is not timer:
             self._rise(last, self._sink_hole(slot))
 
     def next_time(self) -> int | None:
-        return self._heap[0].time if self._heap else None
+        return self._heap[0].time if self._size else None
 
     def run(self, until: int, budget: int) -> bool:
         """Fires at most `budget` timers due by `until`, and says whether that was all of them."""
         heap = self._heap
-        while budget > 0:
-            if self.stopped:
-                return True
-            if len(heap) == 0 or heap[0].time > until:
-                self._move_to(until)
-                return True
+        while until >= self.now and not self.stopped:
+            if budget == 0:
+                return False
+            if self._size == 0:
+                break
             timer = heap[0]
-            self._move_to(timer.time)
+            if timer.time > self.now:
+                if timer.time > until:
+                    break
+                self.now = timer.time
+                self.crowd = 0
             if self.crowd > self.crowd_limit:
                 raise self.standstill(timer.task.origin())
             self.cancel(timer)
             self.cause = timer.cause
             timer.task.fire()
             budget -= 1
-        return False
+        if until > self.now and not self.stopped:
+            self.now = until
+            self.crowd = 0
+        return True
 
     def standstill(self, origin: str) -> RunError:
         advice = self.limits.advice("events_per_instant")
         return RunError("too many events at one instant: time does not pass", origin, "", advice)
 
-    def _move_to(self, time: int) -> None:
-        if time > self.now:
-            self.now = time
-            self.crowd = 0
-
-    def _sink_hole(self, slot: int) -> int:
+    def _sink_hole(self, slot: i64) -> i64:
         # The timer that fills the hole came from the bottom and mostly belongs there, so going
         # all the way down first takes half the comparisons.
         heap = self._heap
-        size = len(heap)
+        size = self._size
         child = 2 * slot + 1
         while child < size:
             earlier = heap[child]
@@ -135,7 +142,7 @@ class Scheduler:
             child = 2 * slot + 1
         return slot
 
-    def _rise(self, timer: Timer, slot: int) -> None:
+    def _rise(self, timer: Timer, slot: i64) -> None:
         heap = self._heap
         while slot > 0:
             above = (slot - 1) >> 1

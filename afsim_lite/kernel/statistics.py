@@ -5,14 +5,19 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
+from mypy_extensions import i64, mypyc_attr
+
 # Each bin is 0.9% wider than the last, which bounds the error of a quantile.
 BINS_PER_E_FOLD: Final = 112.0
+# Keeps every index above zero, where truncating is rounding down, and is faster.
+BIN_OF_ONE: Final = 100_000.0
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Bin:
     def __init__(self) -> None:
-        self.count = 0
+        self.count: i64 = 0
         self.total = 0.0
 
 
@@ -22,10 +27,11 @@ class Histogram:
 
     def __init__(self) -> None:
         self.bins: list[Bin | None] = []
-        self.first = 0
+        self.first: i64 = 0
 
-    def add(self, value: float, count: int) -> None:
-        index = math.floor(math.log(value) * BINS_PER_E_FOLD) - self.first
+    def add(self, value: float, count: i64) -> None:
+        index: i64 = int(math.log(value) * BINS_PER_E_FOLD + BIN_OF_ONE)
+        index -= self.first
         if index < 0 or index >= len(self.bins):
             index = self._widen(index)
         found = self.bins[index]
@@ -33,12 +39,14 @@ class Histogram:
             found = Bin()
             self.bins[index] = found
         found.count += count
-        found.total += value * count
+        found.total += value * float(count)
 
     def groups(self) -> list[tuple[float, int]]:
-        return [(each.total / each.count, each.count) for each in self.bins if each is not None]
+        return [
+            (each.total / float(each.count), each.count) for each in self.bins if each is not None
+        ]
 
-    def _widen(self, index: int) -> int:
+    def _widen(self, index: i64) -> i64:
         if not self.bins:
             self.first = index
             index = 0
@@ -59,13 +67,13 @@ class Samples:
         self.total = 0.0
         self.least = math.inf
         self.most = -math.inf
-        self._zeros = 0
+        self._zeros: i64 = 0
         self._positive = Histogram()
         self._negative = Histogram()
 
     def add(self, value: float, count: int = 1) -> None:
         self.count += count
-        self.total += value * count
+        self.total += value * float(count)
         if value < self.least:
             self.least = value
         if value > self.most:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any, Final, NamedTuple, final
 
+from mypy_extensions import i64
+
 from afsim_lite.kernel.clock import to_ticks
 
 CONSTANT: Final = 0
@@ -71,7 +73,7 @@ class Stream:
         self._name = name
         self._generator: Any = None
         self._block: list[float] = []
-        self._next = 0
+        self._next: i64 = 0
 
     def unit(self) -> float:
         """A draw from [0, 1)."""
@@ -119,7 +121,7 @@ class Sampler:
     def __init__(self, distribution: Distribution, stream: Stream) -> None:
         first, second, third = (*distribution.parameters, 0.0, 0.0)[:3]
         self.is_zero = is_zero(distribution)
-        self._shape = distribution.shape
+        self._shape: i64 = distribution.shape
         self._first = first
         self._second = second
         self._third = third

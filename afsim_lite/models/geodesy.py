@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any, Final, final
 
+from mypy_extensions import mypyc_attr
+
 EQUATORIAL_RADIUS: Final = 6378137.0
 FLATTENING: Final = 1.0 / 298.257223563
 ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
@@ -18,6 +20,7 @@ def ellipsoid() -> Any:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Point:
     """Degrees and metres, with the Earth-centred coordinates worked out once."""
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 PLAIN: Final = "WsfMessage"
 TRACK: Final = "WsfTrackMessage"
 IMAGE: Final = "WsfImageMessage"
@@ -26,6 +28,7 @@ SIZE_UNSET: Final = -1.0
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Message:
     """Recipients share a message, so nothing changes one in flight: scripts work on copies."""
 

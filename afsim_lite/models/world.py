@@ -15,7 +15,7 @@ from afsim_lite.models.chains import Chains
 from afsim_lite.models.events import SIMULATION_COMPLETE, SIMULATION_STARTING
 from afsim_lite.models.exchange.market import Market
 from afsim_lite.models.host import Host, Scripts
-from afsim_lite.models.loops import LoopWatch
+from afsim_lite.models.loops import SUSPICIOUS_CROWD, LoopWatch
 from afsim_lite.models.message import SIZE_UNSET, Message
 from afsim_lite.models.motion.route import Route
 from afsim_lite.models.neighbours import Neighbours
@@ -51,7 +51,7 @@ class World:
         self.seeds = seeds
         self.end_time = end_time
         self.write = write
-        self.script_origin = script_origin
+        self._script_origin = script_origin
         self.file_access = file_access
         self.limits = settings.limits
         self.call_depth_limit = settings.limits.call_depth
@@ -134,6 +134,11 @@ class World:
         for timer in held:
             self.scheduler.cause = timer.cause
             timer.task.fire()
+
+    def script_origin(self) -> str:
+        """The running script's line. Finding it is slow, so it is empty while of no use."""
+        is_wanted = self.events.active or self.scheduler.crowd > SUSPICIOUS_CROWD
+        return self._script_origin() if is_wanted and self.script_depth > 0 else ""
 
     def roster(self) -> list[Platform]:
         """The platforms that exist now, in index order."""
