@@ -180,7 +180,8 @@ class Wiring:
                 containers = {each.name: each for each in station.own.containers}
                 drafts = station.draft.each("transactor")
                 for draft, own in zip(drafts, station.own.transactors, strict=True):
-                    yield Trader(station, draft, own, containers[own.container_name])
+                    if own.container_name in containers:
+                        yield Trader(station, draft, own, containers[own.container_name])
 
 
 def has_links(route: Draft | None) -> bool:

@@ -11,10 +11,10 @@ from afsim_lite.syntax.tree import Use
 
 def settled_containers(wiring: Wiring) -> dict[Draft, ContainerSettings]:
     return {
-        draft: own
+        station.draft.children["container", own.name]: own
         for station in wiring.stations
         if isinstance(station.own, ExchangeSettings)
-        for draft, own in zip(station.draft.each("container"), station.own.containers, strict=True)
+        for own in station.own.containers
     }
 
 

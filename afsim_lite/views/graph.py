@@ -20,7 +20,7 @@ _FONT = 'fontname="Helvetica"'
 _SHAPES = {
     "processor": 'fillcolor="white"',
     "comm": 'shape=ellipse, fillcolor="#dbe9f6"',
-    "sensor": 'shape=hexagon, fillcolor="#fdf0d5"',
+    "sensor": 'fillcolor="#fdf0d5"',
 }
 _VIA = 'color="#1f63a8"'
 _EXTERNAL = 'color="#1f63a8", fontcolor="#1f63a8", style=dashed'

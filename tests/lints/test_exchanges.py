@@ -1,6 +1,7 @@
 """Offers, reservations, stocks and distance."""
 
 import pytest
+from support import checked
 
 PARTS = {
     "item": "commodity JP8 quantity 100 end_commodity",
@@ -165,3 +166,9 @@ def test_no_proximity_limit(warned, parts):
 )
 def test_distance_is_minded_or_nothing_moves(warned, parts):
     warned(pair(**{"jet": FLYING} | parts))
+
+
+def test_a_container_that_lost_its_capacity_to_skipping():
+    text = pair(item="commodity JP8\nfrobnicate 5\nend_commodity")
+    found = checked(text, skip_unsupported=True).diagnostics
+    assert any("frobnicate" in each.message for each in found)
