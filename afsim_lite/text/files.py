@@ -21,6 +21,16 @@ _PATH_VARIABLE = re.compile(r"\$\(([^)]*)\)|\$\{([^}]*)\}")
 _COMMENT_OR_NON_ASCII = re.compile(r'"[ -!#-~]*"|(?:#|//).*|/\*(?s:.*?)\*/|([^\x00-\x7f\xa0]+)')
 
 
+class Overlay(dict[str, str]):
+    """Texts by real path. A subclass can answer for the disk, where the files are elsewhere."""
+
+    def real_path(self, name: str) -> str:
+        return os.path.realpath(name)
+
+    def has_file(self, name: str) -> bool:
+        return os.path.isfile(name) or self.real_path(name) in self
+
+
 class Files:
     """`overlay` holds texts by real path, which are used in place of what is on disk."""
 
@@ -31,13 +41,13 @@ class Files:
         self._problems = problems
         self._limits = limits
         self._encoding = encoding
-        self._overlay = overlay
+        self._overlay = overlay if isinstance(overlay, Overlay) else Overlay(overlay)
         self._size = 0
         self._folders: list[str] = []
         self._path_variables: dict[str, str] = {}
 
     def open(self, name: str, included_at: Span | None = None) -> Source:
-        path = os.path.realpath(name)
+        path = self._overlay.real_path(name)
         is_new = path not in self.read
         if is_new:
             self.read[path] = self._load(name, path, included_at)
@@ -49,7 +59,7 @@ class Files:
 
     def include(self, written: str, at: Span, once: bool) -> Source | None:
         name = self._find(self.expand_path(written, at), at)
-        path = os.path.realpath(name)
+        path = self._overlay.real_path(name)
         if once and path in self.read:
             return None
         chain = [span.source.file for span in [at, *at.source.include_chain()]][::-1]
@@ -99,9 +109,9 @@ class Files:
         folders = [os.path.dirname(at.source.file.name), *reversed(self._folders), ""]
         tried = list(dict.fromkeys(os.path.join(folder, wanted) for folder in folders))
         for name in tried:
-            if os.path.isfile(name) or os.path.realpath(name) in self._overlay:
-                tidy = os.path.normpath(name)
-                return tidy if os.path.realpath(tidy) == os.path.realpath(name) else name
+            if self._overlay.has_file(name):
+                tidy, real_path = os.path.normpath(name), self._overlay.real_path
+                return tidy if real_path(tidy) == real_path(name) else name
         help = _similar_file(tried[0]) or "looked for " + ", ".join(tried)
         raise Mistake(Code.UNREADABLE_FILE, f"cannot find the file `{wanted}`", at, help)
 
