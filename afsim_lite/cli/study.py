@@ -1,0 +1,207 @@
+"""`afsim-lite study`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from afsim_lite.builder.loading import Options
+from afsim_lite.cli.options import Time, named_values, scenario_inputs
+from afsim_lite.text.codes import Code
+from afsim_lite.text.safety import on_one_line, printable
+from afsim_lite.text.spelling import suggestion
+
+if TYPE_CHECKING:
+    from afsim_lite.studies.results import StudyResult
+
+MOST_METRICS = 12
+MOST_FAILURES = 5
+
+
+def _once_each(_: object, __: object, given: Sequence[str]) -> dict[str, str]:
+    named = named_values(None, None, given)
+    if len(named) < len(given):
+        raise click.BadParameter("a name is given twice")
+    return named
+
+
+@click.command()
+@scenario_inputs
+@click.option(
+    "--runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Runs of each variant: by default 10, or as many as the file asks for.",
+)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=a,b,c",
+    callback=_once_each,
+    help="Try each value of $<NAME>$. Several names are crossed.",
+)
+@click.option("--warmup", type=Time(), default=0.0, help="Restart the metrics at this time.")
+@click.option("--end-time", type=Time(), help="Override end_time: 90, 90s or '1.5 hr'.")
+@click.option("--seed", type=click.IntRange(0), help="Override random_seed.")
+@click.option(
+    "--precision",
+    multiple=True,
+    metavar="METRIC=5%",
+    callback=_once_each,
+    help="Add runs until the metric's interval is this close to its mean.",
+)
+@click.option(
+    "--max-runs", type=click.IntRange(1), metavar="N", help="Where --precision gives up: 1,000."
+)
+@click.option(
+    "--metric",
+    "globs",
+    multiple=True,
+    metavar="GLOB",
+    help="Show these metrics in the table, such as '*.wait_p95'.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Worker processes: one a core by default."
+)
+@click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="Save results here as they arrive, then write CSV files and a report.",
+)
+@click.option("--resume", is_flag=True, help="Continue or extend the study in --out.")
+def study(
+    files: tuple[str, ...],
+    options: Options,
+    vary: dict[str, str],
+    globs: tuple[str, ...],
+    **settings: Any,
+) -> None:
+    """Run a scenario and its variants many times, and compare them with confidence intervals."""
+    from afsim_lite.api import ScenarioError
+    from afsim_lite.studies.study import SettingError, StudyError, run_study
+
+    out = settings["out"]
+    try:
+        with _progress_bar() as show_progress:
+            result = run_study(
+                files,
+                vary={name: values.split(",") for name, values in vary.items()},
+                defines=options.defines,
+                skip_unsupported=options.skip_unsupported,
+                encoding=options.encoding,
+                limits=options.limits,
+                on_progress=show_progress,
+                on_diagnostic=lambda text: click.echo(text, err=True),
+                **settings,
+            )
+    except ScenarioError as error:
+        is_unsupported = any(each.code == Code.NOT_SIMULATED.label for each in error.problems)
+        advice = " To run without what is not simulated, pass --skip-unsupported." * is_unsupported
+        click.echo(f"{error}\nNot run.{advice}", err=True)
+        raise click.exceptions.Exit(1) from None
+    except SettingError as error:
+        raise click.UsageError(printable(str(error))) from None
+    except StudyError as error:
+        _say("error", "red", *str(error).splitlines())
+        raise click.exceptions.Exit(1) from None
+    except KeyboardInterrupt:
+        if out:
+            _say("note", "cyan", f"finished runs are kept in {out}; add --resume to continue")
+        raise
+    _print_table(result, globs)
+    _print_remarks(result, out)
+    if result.failures:
+        raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], object]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task("Runs", total=None)
+
+    def show(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        if sys.stderr.isatty():
+            bar.start()
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from afsim_lite.studies.headlines import headlines, matching
+    from afsim_lite.studies.table import results_table
+
+    for glob in globs:
+        if result.metrics and not matching(result, [glob]):
+            help = suggestion(glob, result.metrics, "metrics")
+            _say("warning", "yellow", f"no metric matches `{glob}`; {help}")
+    shown = matching(result, globs) or headlines(result)[:MOST_METRICS]
+    click.secho(on_one_line(f"{result.title}: {result.conditions}"), bold=True)
+    if not shown:
+        return
+    table = results_table(result, shown)
+    console = Console(highlight=False)
+    # Lines that wrap are better than numbers that are cut.
+    roomy = console.options.update_width(10_000)
+    whole = console.measure(table, options=roomy).maximum
+    names = max(map(len, shown))
+    console.width = max(console.width, whole - names + 20) if console.is_terminal else whole
+    console.print()
+    console.print(table)
+    console.print()
+    if any(row["runs"] > 1 for row in result.comparison):
+        legend = "Changes are paired by run: * the 95% interval excludes zero, ~ it does not."
+        console.print(Text(legend, "dim"), soft_wrap=True)
+    if len(shown) < len(result.metrics):
+        more = f"{len(shown)} of {len(result.metrics):,} metrics; choose with --metric GLOB."
+        console.print(Text(more, "dim"), soft_wrap=True)
+
+
+def _print_remarks(result: StudyResult, out: str | None) -> None:
+    from afsim_lite.studies.design import label
+
+    for note in result.notes:
+        _say("note", "cyan", note)
+    if not result.metrics and not result.failures:
+        _say("note", "cyan", "the scenario has no metrics; a script can keep some with METRICS")
+    for warning in result.warnings:
+        _say("warning", "yellow", warning)
+    for each in result.failures[:MOST_FAILURES]:
+        where = f" with {label(each.variant)}" if each.variant else ""
+        _say("error", "red", f"run {each.run}{where} failed: {each.error}", f"  {each.command}")
+    if count := len(result.failures):
+        listed = "failures.csv lists them all" if out else "--out DIR would list them all"
+        tail = f"; {listed}" if count > MOST_FAILURES else ""
+        total = count + len(result.runs)
+        _say("error", "red", f"{count:,} of {total:,} runs failed, and are in no average{tail}")
+    if out:
+        written = "runs.csv, summary.csv, comparison.csv and report.html"
+        click.echo(on_one_line(f"Wrote {written} in {out}"), err=True)
+
+
+def _say(severity: str, colour: str, *lines: str) -> None:
+    text = "\n".join(map(on_one_line, lines))
+    click.echo(f"{click.style(severity, colour, bold=True)}: {text}", err=True)

@@ -1,0 +1,1 @@
+"""Many runs of a scenario and its variants, and what they say together."""
