@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from afsim_lite.models.events import EVENTS
 from afsim_lite.reports.page import as_json, encoded
 from afsim_lite.reports.wording import clipped
-from afsim_lite.traces.database import Connection
+from afsim_lite.traces.database import Connection, events_where
+from afsim_lite.traces.fields import COMMON, Record
+from afsim_lite.traces.wording import sentence
 
 FIRST_EVENTS = 8_000
 LAST_EVENTS = 2_000
@@ -16,9 +17,9 @@ TROUBLE_EVENTS = 500
 NEIGHBOURS = 20
 LONGEST_CHAIN = 30
 MOST_CAUSES = 8_000
+BATCH = 2_000
 
-IS_TROUBLE = """(event IN ('MESSAGE_DISCARDED', 'EXCHANGE_REQUEST_FAILED')
-    OR (event = 'FUEL_EVENT' AND kind = 'empty'))"""
+IS_TROUBLE = "event IN ('MESSAGE_DISCARDED', 'EXCHANGE_REQUEST_FAILED') OR kind = 'empty'"
 
 
 class Row(NamedTuple):
@@ -31,8 +32,8 @@ class Row(NamedTuple):
     part: str | None
     cause: int | None
     source: str | None
-    details: str
-    is_trouble: bool
+    sentence: str
+    fields: str
 
 
 def excerpt(database: Connection, examples: Sequence[int], room: int) -> list[Row]:
@@ -85,40 +86,36 @@ def _chain(rows: dict[int, Row], seq: int) -> Iterator[Row]:
 
 
 def _fetch(database: Connection, numbers: list[int]) -> dict[int, Row]:
-    result = database.execute(
-        f"SELECT *, {IS_TROUBLE} AS is_trouble FROM events"
-        " WHERE seq IN (SELECT unnest(?::JSON::BIGINT[]))",
-        [str(numbers)],  # as one text, since a long list is slow to pass
-    )
-    columns = [column[0] for column in result.description]
-    rows = (_row(dict(zip(columns, each, strict=True))) for each in iter(result.fetchone, None))
-    return {row.seq: row for row in rows}
+    # The numbers go as one text, since a long list is slow to pass.
+    clause = "seq IN (SELECT unnest($numbers::JSON::BIGINT[]))"
+    rows = {}
+    for start in range(0, len(numbers), BATCH):
+        for event in events_where(database, clause, numbers=str(numbers[start : start + BATCH])):
+            rows[event["seq"]] = _row(event)
+    return rows
 
 
-def _row(event: dict[str, Any]) -> Row:
-    kind = EVENTS.get(event["event"])
-    details = " ".join(
-        f"{field}={_value_text(event[field])}"
-        for field in (kind.logged_fields if kind else ())
-        if event[field] not in (None, "")
-    )
-    platform, part, source = (
-        event[name] and clipped(event[name]) for name in ("platform", "part", "source")
+def _row(whole: Record) -> Row:
+    event = {field: _brief(value) for field, value in whole.items()}
+    fields = (
+        f"{field}={value:.7g}" if isinstance(value, float) else f"{field}={value}"
+        for field, value in event.items()
+        if field not in COMMON and value != ""
     )
     return Row(
         event["seq"],
-        event["time"],
-        clipped(event["event"]),
-        platform,
-        part,
-        event["cause"],
-        source,
-        details,
-        bool(event["is_trouble"]),
+        whole["time"],
+        event["event"],
+        event.get("platform"),
+        event.get("part"),
+        event.get("cause"),
+        event.get("source"),
+        sentence(event),
+        " ".join(fields),
     )
 
 
-def _value_text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"{value:.7g}" if isinstance(value, float) else clipped(str(value))
+def _brief(value: object) -> Any:
+    if isinstance(value, float):
+        return float(f"{value:.7g}") if abs(value) < 1e7 else value
+    return clipped(value) if isinstance(value, str) else value

@@ -5,10 +5,13 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from afsim_lite.reports.wording import clipped, counted, dotted, time_text
-from afsim_lite.traces.database import Connection
+from afsim_lite.traces.database import Connection, events_where
+from afsim_lite.traces.obstacles import advice, obstacles
 from afsim_lite.traces.stats import TraceStats
+from afsim_lite.traces.wording import sentence
 
 MOST_OF_A_KIND = 5
+LONGEST_SENTENCE = 300
 
 
 class Finding(NamedTuple):
@@ -27,6 +30,7 @@ class Kind(NamedTuple):
     noun: str
     headline: str
     events: str
+    event_with_reason: str = ""
 
 
 KINDS = (
@@ -43,6 +47,7 @@ KINDS = (
         "{place} dropped {count}",
         """SELECT seq, time, [platform, part] AS place, NULL AS what, reason FROM events
         WHERE event = 'MESSAGE_DISCARDED'""",
+        "MESSAGE_DISCARDED",
     ),
     Kind(
         "loss",
@@ -50,6 +55,7 @@ KINDS = (
         "{place} had {count} for {what} fail",
         """SELECT seq, time, [requestor] AS place, item AS what, reason FROM events
         WHERE event = 'EXCHANGE_REQUEST_FAILED'""",
+        "EXCHANGE_REQUEST_FAILED",
     ),
     Kind(
         "warning",
@@ -57,6 +63,7 @@ KINDS = (
         "{place} had {count} of {what} cut short",
         """SELECT seq, time, [requestor] AS place, item AS what, reason FROM events
         WHERE event = 'EXCHANGE_COMPLETED' AND outcome = 'cancelled'""",
+        "EXCHANGE_COMPLETED",
     ),
     Kind(
         "warning",
@@ -84,6 +91,21 @@ def what_went_wrong(database: Connection, stats: TraceStats) -> list[Finding]:
     headline = f"Nothing was lost{' after the warm-up' if stats.warmup else ''}."
     detail = "No message was dropped, no request failed, and nothing ran empty."
     return findings or [Finding("clear", headline, detail)]
+
+
+def explanations(database: Connection, examples: list[int]) -> list[dict[str, object]]:
+    """What stood in the way of each of these events, and what would help."""
+    events = events_where(database, "seq IN (SELECT unnest($all)) ORDER BY seq", all=examples)
+    return [
+        {
+            "seq": event["seq"],
+            "obstacles": [
+                clipped(text, LONGEST_SENTENCE) for text, _ in obstacles(database, event)
+            ],
+            "advice": advice(event),
+        }
+        for event in events
+    ]
 
 
 def _findings(database: Connection, kind: Kind, warmup: float) -> list[Finding]:
@@ -115,5 +137,14 @@ def _finding(
     count = counted(times, kind.noun)
     headline = kind.headline.format(place=dotted(*place), what=clipped(what or ""), count=count)
     when = f"{'first at' if times > 1 else 'at'} {time_text(time)}"
-    details = [clipped(reason or ""), count if times > 1 and kind.noun == "time" else "", when]
+    details = [_because(kind, reason), count if times > 1 and kind.noun == "time" else "", when]
     return Finding(kind.severity, headline, " · ".join(filter(None, details)), seq)
+
+
+def _because(kind: Kind, reason: str | None) -> str:
+    """The reason as the event's sentence gives it, or its code if it has no wording."""
+    code = clipped(reason or "")
+    _, because, meaning = sentence({"event": kind.event_with_reason, "reason": code}).partition(
+        "because "
+    )
+    return because + meaning or code

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from afsim_lite.output.files import check_outputs
 from afsim_lite.reports import overview
 from afsim_lite.reports.excerpt import Row, excerpt
-from afsim_lite.reports.findings import what_went_wrong
+from afsim_lite.reports.findings import explanations, what_went_wrong
 from afsim_lite.reports.geography import map_of
 from afsim_lite.reports.page import encoded, render_page, write_page
 from afsim_lite.reports.queues import busiest_queue, queue_charts
@@ -59,6 +59,7 @@ def _page(trace: Trace, database: Connection) -> str:
     end = stats.end_time
     gather_exchanges(database, end)
     findings = [*what_went_wrong(database, stats), *busiest_queue(database, stats)]
+    examples = [each.seq for each in findings if each.seq]
     charts = {
         "queues": queue_charts(database, stats),
         "waits": wait_charts(database, stats),
@@ -79,6 +80,7 @@ def _page(trace: Trace, database: Connection) -> str:
     data = {
         "end_time": end,
         "warmup": stats.warmup,
+        "explanations": explanations(database, examples),
         **{name: section.shown for name, section in charts.items()},
         **figures,
     }
@@ -98,4 +100,4 @@ def _page(trace: Trace, database: Connection) -> str:
 
     # Every chart has a limit of its own, and the events get what room is left.
     room = MOST_BYTES - SPARE_BYTES - len(encoded(rendered([])))
-    return rendered(excerpt(database, [each.seq for each in findings if each.seq], room))
+    return rendered(excerpt(database, examples, room))

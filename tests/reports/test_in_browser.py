@@ -51,13 +51,14 @@ def test_a_row_is_found_and_leads_to_its_causes(browser, report_of_run):
     browser.type("#event-search", "message=1 PROCESSED")
     assert browser.texts("tr.event .kind") == ["MESSAGE_PROCESSED"]
     browser.click("tr.event")
-    journey = ["MESSAGE_CREATED", "MESSAGE_PROCESSING_STARTED", "MESSAGE_PROCESSED"]
-    assert browser.texts("#events .story b")[-3:] == journey
+    journey = browser.texts("#events .story .sentence")
+    for text, verb in zip(journey[-3:], ("created", "started on", "finished with"), strict=True):
+        assert f"{verb} message 1 " in text
     assert all("scenario.txt:" in text for text in browser.texts("#events .story code"))
     browser.click("#events .story a")
-    assert browser.texts("#sequence-chart b")[-3:] == journey
+    assert browser.texts("#sequence .sentence") == journey
     arrows = browser.texts("#sequence [aria-label=arrow] path")
-    assert len(arrows) == len(browser.texts("#sequence-chart b")) - 1
+    assert len(arrows) == len(journey) - 1
     browser.type("#event-search", "no such thing")
     assert browser.texts("#event-range") == ["No event on this page matches"]
 
@@ -65,7 +66,8 @@ def test_a_row_is_found_and_leads_to_its_causes(browser, report_of_run):
 def test_a_finding_tells_why(browser, report_of_run):
     browser.open(report_of_run(QUEUE).path)
     browser.click("#findings summary")
-    assert browser.texts("#findings [open] .story b")[-2:] == ["MESSAGE_CREATED", "MESSAGE_QUEUED"]
+    assert "had to wait at desk.operators" in browser.texts("#findings [open] .sentence")[-1]
+    assert sum("was busy with" in text for text in browser.texts("#findings [open] ul li")) == 3
 
 
 def test_dragging_zooms_every_time_chart(browser, report_of_events, crowd):

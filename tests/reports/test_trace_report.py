@@ -9,7 +9,7 @@ from afsim_lite.output.files import OutputError
 from afsim_lite.reports.trace_report import write_report
 from afsim_lite.traces.reader import TraceError
 
-# A call comes every second from 1 s and takes 4 s, and two may wait. So calls start at 1, 5 and 9 s,
+# A call comes every second and takes 4 s, and two may wait. So calls start at 1, 5 and 9 s,
 # after waits of 0, 3 and 6 s, and those of 4, 6, 7, 8 and 10 s are dropped.
 DESK = """
 platform desk WSF_PLATFORM
@@ -57,7 +57,7 @@ def test_a_queue_its_waits_and_its_drops(report_of_run):
     assert [(to, count) for _, to, count in waits["bins"]] == [(3, 1), (6, 1)]
     assert waits["caption"].startswith("2 of 3 messages waited · mean of all 3 s")
     assert "Messages created 10 Messages dropped 5" in report.text
-    assert "desk.clerk dropped 5 messages" in report.text
+    assert "desk.clerk dropped 5 messages because its queue was full" in report.text
     assert "first at 4 s" in report.text
     assert "desk.clerk had the busiest queue 2 messages waiting at 3 s" in report.text
     assert "Thinned" not in report.text
@@ -96,7 +96,7 @@ def test_exchanges_and_the_levels_that_they_change(report_of_run):
     }
     spots = [(spot["x"], spot["failed"]) for spot in report.data["map"]["transfers"]]
     assert spots == [(0.001, False), (0, True)]
-    assert "late had 1 request for JP8 fail" in report.text
+    assert "late had 1 request for JP8 fail because the nearest offeror was serving" in report.text
     assert "JP8 1 0 1 0 2,000" in report.text
     assert "queues" not in report.sections
 

@@ -4,7 +4,13 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 
-const COLOUR = { main: "#2563c9", good: "#1f8a5b", warn: "#d98a0b", bad: "#cf3438", muted: "#7b8797" };
+const COLOUR = {
+  main: "#2563c9",
+  good: "#1f8a5b",
+  warn: "#d98a0b",
+  bad: "#cf3438",
+  muted: "#7b8797",
+};
 const PALETTE = d3.schemeObservable10;
 
 // Children may be nodes or strings; those that are null or false are left out.
@@ -18,7 +24,9 @@ function numberText(value) {
   if (value == null) return "-";
   const size = Math.abs(value);
   if (size >= 1e15 || (size > 0 && size < 1e-4)) return d3.format(".4~g")(value);
-  return d3.format(size >= 1000 ? ",.0f" : ".4~r")(value).replace("−", "-");
+  return d3
+    .format(size >= 1000 ? ",.0f" : ".4~r")(value)
+    .replace("−", "-");
 }
 
 // Keeps both ends, since generated names differ at the end.
@@ -60,7 +68,12 @@ function card(parent, title, caption) {
 // `entries` are pairs of a label and a colour.
 function legend(entries) {
   const items = entries.map(([label, colour]) =>
-    element("li", { title: label }, element("i", { style: `background:${colour}` }), shortened(label, 40)),
+    element(
+      "li",
+      { title: label },
+      element("i", { style: `background:${colour}` }),
+      shortened(label, 40),
+    ),
   );
   return element("ul", { className: "legend" }, ...items);
 }

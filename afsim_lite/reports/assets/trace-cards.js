@@ -24,9 +24,19 @@ function cardGrid(id, items, fill) {
 
 // An axis from zero for things that are counted, which has no ticks between whole numbers.
 function countAxis(most, label) {
-  const scale = d3.scaleLinear().domain([0, Math.max(1, most)]).nice(4);
+  const scale = d3
+    .scaleLinear()
+    .domain([0, Math.max(1, most)])
+    .nice(4);
   const ticks = scale.ticks(4).filter(Number.isInteger);
-  return { domain: scale.domain(), ticks, tickFormat: tickText(most), label, labelArrow: false, grid: true };
+  return {
+    domain: scale.domain(),
+    ticks,
+    tickFormat: tickText(most),
+    label,
+    labelArrow: false,
+    grid: true,
+  };
 }
 
 // The format of an axis that reaches `most`.

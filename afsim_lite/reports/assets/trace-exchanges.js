@@ -11,7 +11,8 @@ const OUTCOMES = new Map([
 
 function describeExchange({ text, asked, started, ended }) {
   const wait = asked < started ? [`asked at ${timeText(asked)}`] : [];
-  const times = started < ended ? `${timeText(started)} to ${timeText(ended)}` : `at ${timeText(ended)}`;
+  const times =
+    started < ended ? `${timeText(started)} to ${timeText(ended)}` : `at ${timeText(ended)}`;
   return [text, ...wait, times].join("\n");
 }
 
@@ -29,13 +30,49 @@ function drawExchanges({ lanes, bars }) {
       height: 44 + 26 * lanes.length,
       marginTop: 8,
       marginLeft: 20 + 6.5 * d3.max(labels, (label) => label.length),
-      y: { type: "band", domain: d3.range(lanes.length), tickFormat: (lane) => labels[lane], tickSize: 0, label: null, padding: 0.3, grid: true },
+      y: {
+        type: "band",
+        domain: d3.range(lanes.length),
+        tickFormat: (lane) => labels[lane],
+        tickSize: 0,
+        label: null,
+        padding: 0.3,
+        grid: true,
+      },
       color: { type: "identity" },
       marks: [
-        Plot.barX(waits, { x1: "asked", x2: "started", y: "lane", fill: COLOUR.muted, insetTop: 7, insetBottom: 7, clip: true }),
+        Plot.barX(waits, {
+          x1: "asked",
+          x2: "started",
+          y: "lane",
+          fill: COLOUR.muted,
+          insetTop: 7,
+          insetBottom: 7,
+          clip: true,
+        }),
         // The negative insets keep a transfer that takes no time in sight.
-        Plot.barX(sorted, { x1: "started", x2: "ended", y: "lane", fill: colour, stroke: "white", strokeWidth: 0.5, insetLeft: -1.5, insetRight: -1.5, clip: true }),
-        Plot.tip(sorted, Plot.pointer({ x1: "started", x2: "ended", y: "lane", title: describeExchange, lineWidth: 40, maxRadius: 200 })),
+        Plot.barX(sorted, {
+          x1: "started",
+          x2: "ended",
+          y: "lane",
+          fill: colour,
+          stroke: "white",
+          strokeWidth: 0.5,
+          insetLeft: -1.5,
+          insetRight: -1.5,
+          clip: true,
+        }),
+        Plot.tip(
+          sorted,
+          Plot.pointer({
+            x1: "started",
+            x2: "ended",
+            y: "lane",
+            title: describeExchange,
+            lineWidth: 40,
+            maxRadius: 200,
+          }),
+        ),
       ],
     };
   });

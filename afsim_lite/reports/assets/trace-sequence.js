@@ -30,7 +30,10 @@ function sequenceMarks(rows, lanes, laneWidth) {
   const heading = (lane) =>
     isSlanted
       ? shortened(lane.place || "simulation", 24)
-      : [lane.platform ?? "simulation", lane.part].filter(Boolean).map((name) => shortened(name, Math.floor(laneWidth / 7))).join("\n");
+      : [lane.platform ?? "simulation", lane.part]
+          .filter(Boolean)
+          .map((name) => shortened(name, Math.floor(laneWidth / 7)))
+          .join("\n");
   return [
     Plot.ruleX(d3.range(lanes.length), { stroke: "#dde2ea" }),
     Plot.text(lanes, {
@@ -47,21 +50,38 @@ function sequenceMarks(rows, lanes, laneWidth) {
     arrows(caused.filter((event) => !bends(event))),
     arrows(caused.filter(bends), { bend: 14 }),
     // A stub stands for an arrow from a cause that is out of view.
-    Plot.ruleX(rows.filter((event) => event.cause && !caused.includes(event)), { x: at.x, y1: (event) => at.y(event) - 0.6, y2: at.y, stroke: "#9aa5b5", strokeWidth: 2, strokeDasharray: "2 2" }),
-    Plot.dot(rows, { ...at, r: 4.5, fill: (event) => (event.isTrouble ? COLOUR.bad : chain.has(event) ? COLOUR.main : COLOUR.muted) }),
+    Plot.ruleX(
+      rows.filter((event) => event.cause && !caused.includes(event)),
+      {
+        x: at.x,
+        y1: (event) => at.y(event) - 0.6,
+        y2: at.y,
+        stroke: "#9aa5b5",
+        strokeWidth: 2,
+        strokeDasharray: "2 2",
+      },
+    ),
+    Plot.dot(rows, {
+      ...at,
+      r: 4.5,
+      fill: (event) =>
+        event.isTrouble ? COLOUR.bad : chain.has(event) ? COLOUR.main : COLOUR.muted,
+    }),
   ];
 }
 
 function sequenceRow(event, lanesWidth) {
-  const row = element(
+  return element(
     "div",
-    { title: `Event ${event.seq}: ${event.details}`, className: event === sequence.selected ? "selected" : "", onclick: () => selectInSequence(event) },
+    {
+      title: `#${event.seq} ${event.kind}: ${event.sentence}`,
+      className: event === sequence.selected ? "selected" : "",
+      onclick: () => selectInSequence(event),
+    },
     element("span", { className: "number muted" }, timeText(event.time)),
     element("span", { style: `width:${lanesWidth}px` }),
-    element("span", {}, element("b", { className: event.isTrouble ? "bad" : "" }, event.kind), " ", element("span", { className: "muted" }, event.details)),
+    element("span", { className: event.isTrouble ? "sentence bad" : "sentence" }, event.sentence),
   );
-  row.dataset.seq = event.seq;
-  return row;
 }
 
 function drawSequence(width) {
@@ -82,11 +102,17 @@ function drawSequence(width) {
   });
   const skipped = rows.at(-1).seq - rows[0].seq + 1 - rows.length;
   const [from, to] = [rows[0], rows.at(-1)].map((event) => numberText(event.seq));
-  document.getElementById("sequence-range").textContent = `Events ${from} to ${to}${skipped ? `, less ${numberText(skipped)} between them` : ""}`;
+  document.getElementById("sequence-range").textContent =
+    `${skipped ? `${rows.length} of events` : "Events"} ${from} to ${to}`;
   document.getElementById("sequence-earlier").disabled = first === 0;
   document.getElementById("sequence-later").disabled = first + SEQUENCE_ROWS >= events.length;
   const lines = rows.map((event) => sequenceRow(event, laneWidth * lanes.length));
-  return element("div", { className: "sequence", style: `padding-top:${marginTop}px` }, ...lines, figure);
+  return element(
+    "div",
+    { className: "sequence", style: `padding-top:${marginTop}px` },
+    ...lines,
+    figure,
+  );
 }
 
 function moveSequence(first) {
@@ -96,7 +122,9 @@ function moveSequence(first) {
 
 function centreSequence() {
   const { selected } = sequence;
-  sequence.events = onlyRelated.checked ? [...chainTo(selected), ...consequencesOf(selected)] : EVENTS;
+  sequence.events = onlyRelated.checked
+    ? [...chainTo(selected), ...consequencesOf(selected)]
+    : EVENTS;
   moveSequence(sequence.events.indexOf(selected) - SELECTED_ROW);
 }
 
@@ -113,13 +141,18 @@ function showInSequence(event) {
 }
 
 const redrawSequence = chart(document.getElementById("sequence-chart"), drawSequence);
-document.getElementById("sequence-earlier").onclick = () => moveSequence(sequence.first - SEQUENCE_ROWS / 2);
-document.getElementById("sequence-later").onclick = () => moveSequence(sequence.first + SEQUENCE_ROWS / 2);
+document.getElementById("sequence-earlier").onclick = () =>
+  moveSequence(sequence.first - SEQUENCE_ROWS / 2);
+document.getElementById("sequence-later").onclick = () =>
+  moveSequence(sequence.first + SEQUENCE_ROWS / 2);
 onlyRelated.onchange = centreSequence;
 
 // It opens on the first trouble, or else on the first journey or transfer to end.
 const isEnding = ({ kind }) => kind === "EXCHANGE_COMPLETED" || kind === "MESSAGE_PROCESSED";
 const firstEndings = EVENTS.filter(isEnding).slice(0, 50);
-sequence.selected = EVENTS.find((event) => event.isTrouble) ?? d3.greatest(firstEndings, (event) => Math.min(8, chainTo(event).length)) ?? EVENTS[0];
+sequence.selected =
+  EVENTS.find((event) => event.isTrouble) ??
+  d3.greatest(firstEndings, (event) => Math.min(8, chainTo(event).length)) ??
+  EVENTS[0];
 onlyRelated.checked = chainTo(sequence.selected).length >= 8;
 centreSequence();

@@ -4,7 +4,9 @@
 const TABLE_ROWS = 25;
 const search = document.getElementById("event-search");
 const kindChoice = document.getElementById("event-kind");
-const SEARCHED_TEXT = EVENTS.map(({ seq, kind, place, details, source }) => `#${seq} ${kind} ${place} ${details} ${source ?? ""} `.toLowerCase());
+const SEARCHED_TEXT = EVENTS.map(({ seq, kind, place, sentence, fields, source }) =>
+  `#${seq} ${kind} ${place} ${sentence} ${fields} ${source ?? ""} `.toLowerCase(),
+);
 let matches = EVENTS;
 let firstRow = 0;
 
@@ -17,14 +19,15 @@ function eventRow(event) {
     cell(timeText(event.time), "number"),
     cell(event.kind, event.isTrouble ? "kind bad" : "kind"),
     cell(event.place),
-    cell(event.details),
+    cell(event.sentence),
     cell(event.cause, "number cause"),
   );
   row.onclick = () => {
     const isOpen = row.ariaExpanded === "true";
+    const fields = element("p", { className: "caption" }, element("code", {}, event.fields));
     row.ariaExpanded = String(!isOpen);
     if (isOpen) row.nextSibling.remove();
-    else row.after(element("tr", {}, element("td", { colSpan: 6 }, story(event))));
+    else row.after(element("tr", {}, element("td", { colSpan: 6 }, fields, story(event))));
   };
   row.onkeydown = ({ key }) => key === "Enter" && row.click();
   return row;
@@ -43,13 +46,21 @@ function showRows(first) {
 
 function findEvents() {
   // A number is matched whole, so that `message=1` does not find message 10.
-  const words = search.value.toLowerCase().split(/\s+/).map((word) => (/[#=]\d+$/.test(word) ? `${word} ` : word));
+  const words = search.value
+    .toLowerCase()
+    .split(/\s+/)
+    .map((word) => (/[#=]\d+$/.test(word) ? `${word} ` : word));
   const kind = kindChoice.value;
-  matches = EVENTS.filter((event, index) => (!kind || event.kind === kind) && words.every((word) => SEARCHED_TEXT[index].includes(word)));
+  matches = EVENTS.filter(
+    (event, index) =>
+      (!kind || event.kind === kind) && words.every((word) => SEARCHED_TEXT[index].includes(word)),
+  );
   showRows(0);
 }
 
-kindChoice.append(...d3.sort(new Set(EVENTS.map((event) => event.kind))).map((kind) => new Option(kind)));
+kindChoice.append(
+  ...d3.sort(new Set(EVENTS.map((event) => event.kind))).map((kind) => new Option(kind)),
+);
 search.oninput = kindChoice.onchange = findEvents;
 document.getElementById("event-earlier").onclick = () => showRows(firstRow - TABLE_ROWS);
 document.getElementById("event-later").onclick = () => showRows(firstRow + TABLE_ROWS);

@@ -1,7 +1,12 @@
 // The time axis that charts share. Dragging across one chart zooms them all.
 "use strict";
 
-const TIME_UNITS = [["days", 86400, 5], ["hours", 3600, 3], ["minutes", 60, 10], ["seconds", 1, 0]];
+const TIME_UNITS = [
+  ["days", 86400, 5],
+  ["hours", 3600, 3],
+  ["minutes", 60, 10],
+  ["seconds", 1, 0],
+];
 
 // The largest unit of which `seconds` holds enough to make a readable axis.
 function timeUnit(seconds) {
@@ -31,7 +36,12 @@ function unitAxis(domain, label, width) {
 // Calls `chosen` with the corners or ends of what the user drags across, in pixels.
 function onDrag(figure, brush, chosen) {
   const [x, y] = ["x", "y"].map((name) => d3.extent(figure.scale(name).range));
-  brush.extent([[x[0], y[0]], [x[1], y[1]]]).on("end", ({ selection }) => selection && chosen(selection));
+  brush
+    .extent([
+      [x[0], y[0]],
+      [x[1], y[1]],
+    ])
+    .on("end", ({ selection }) => selection && chosen(selection));
   d3.select(figure).append("g").call(brush);
 }
 
@@ -49,8 +59,20 @@ function showTimes(times) {
 function timeChart(container, options) {
   const draw = (width) => {
     const { marks, ...rest } = options(width);
-    const warmup = Plot.rect(DATA.warmup ? [DATA.warmup] : [], { x1: 0, x2: (end) => end, fill: COLOUR.muted, fillOpacity: 0.15, clip: true });
-    const figure = plot({ width, marginBottom: 36, x: unitAxis(shownTimes, "time", width), marks: [warmup, marks], ...rest });
+    const warmup = Plot.rect(DATA.warmup ? [DATA.warmup] : [], {
+      x1: 0,
+      x2: (end) => end,
+      fill: COLOUR.muted,
+      fillOpacity: 0.15,
+      clip: true,
+    });
+    const figure = plot({
+      width,
+      marginBottom: 36,
+      x: unitAxis(shownTimes, "time", width),
+      marks: [warmup, marks],
+      ...rest,
+    });
     onDrag(figure, d3.brushX(), (ends) => showTimes(ends.map(figure.scale("x").invert)));
     return figure;
   };
