@@ -79,7 +79,8 @@ function tableOf(metric) {
     element("tr", {}, ...cells.filter((cell) => cell !== false).map((cell) => element(tag, { className: "number" }, cell)));
   const rows = metric.estimates.map(([runs, mean, low, high, pooled], at) => {
     const [change, from, to] = metric.changes[at - 1] ?? [];
-    const text = change == null ? "" : `${numberText(change)} (${rangeText(from, to)})`;
+    const margin = to == null ? "" : ` ± ${numberText(to - change)}`;
+    const text = change == null ? "" : `${change > 0 ? "+" : ""}${numberText(change)}${margin}`;
     const marked = element(from > 0 || to < 0 ? "strong" : "span", {}, text);
     const numbers = [numberText(mean), rangeText(low, high), numberText(runs), isPooled && numberText(pooled)];
     return line("td", [...DATA.variants[at], ...numbers, isCompared && marked]);
