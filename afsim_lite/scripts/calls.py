@@ -117,16 +117,17 @@ def _unknown_function(unit: Unit, node: tree.Call) -> Value:
         return unit.error(Code.SCRIPT_SYNTAX, f"scripts have no `{name}`", node.name, foreign)
     if find_variable(unit, name):
         return unit.error(Code.SCRIPT_NAME, f"`{name}` is a variable, not a script", node.name)
+    declared = unit.candidates(*(each.functions for each in unit.scope.outward()))
     in_math = next((each for each in CLASSES["MATH"].members if each.lower() == name.lower()), None)
     match = f"MATH.{in_math}" if in_math else _FOREIGN_CALLS.get(name.lower())
-    match = match or nearest(name, [*unit.scope.function_names(), *PRINTERS, "return"])
+    match = match or nearest(name, [*declared, *PRINTERS, "return"])
     unit.is_damaged |= match == "return"
     help = (
         f"did you mean `{match}`?"
         if match
         else f"define it with `script void {name}() ... end_script`"
     )
-    return unit.unknown_name("script", node.name, unit.scope.function_names(), help)
+    return unit.unknown_name("script", node.name, declared, help)
 
 
 def _call_member(unit: Unit, node: tree.Call, type: Type, receiver: Value | None) -> Value:

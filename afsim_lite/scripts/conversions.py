@@ -75,7 +75,7 @@ def value_as(unit: Unit, node: tree.Expression, target: Type, what: str) -> ast.
 def truth(unit: Unit, value: Value, node: Located) -> ast.expr:
     """A condition: a bool, a number that is not zero, or a valid object."""
     if value.type.is_number:
-        return unit.expression("X != 0", X=value.code)
+        return unit.expression("X != 0", X=unit.checked(value).code)
     if value.type.is_object:
         return unit.expression("is_valid(X)", X=value.code)
     if value.type not in (BOOL, UNKNOWN):
@@ -111,10 +111,10 @@ def initial_value(unit: Unit, type: Type) -> ast.expr:
 
 def cast(unit: Unit, node: tree.Cast, _: Type) -> Value:
     target = unit.type_named(node.type)
-    value = unit.value(node.operand, target)
+    value = unit.raw_value(node.operand, target)
     source = value.type
     if conversion_cost(source, target) is not None:
-        return Value(target, convert(unit, value, target, node, ""))
+        return converted(unit, value, target, node, "")._replace(type=target)
     if target == STRING:
         return Value(STRING, text(unit, value, node.operand))
     if target == BOOL and (source.is_number or source.is_object):

@@ -8,19 +8,26 @@ from typing import NamedTuple
 
 from afsim_lite.syntax import script_tree as tree
 
+# The steps that lead toward the limit of each comparison.
+_STEPS = dict.fromkeys(("<", "<="), ("++", "+=")) | dict.fromkeys((">", ">="), ("--", "-="))
+
 
 class Counter(NamedTuple):
     """`for (int name = start; name comparison limit; name += stride)`, and nothing else sets it.
 
-    `changed` are the names that the loop assigns to.
+    With `>` or `>=` the stride is subtracted. `changed` are the names that the loop assigns to.
     """
 
     name: str
     start: tree.Expression
     comparison: str
     limit: tree.Expression
-    stride: int
+    stride: tree.Name | tree.Literal
     changed: set[str]
+
+    @property
+    def rises(self) -> bool:
+        return self.comparison[0] == "<"
 
 
 def counter_of(loop: tree.Loop) -> Counter | None:
@@ -30,10 +37,11 @@ def counter_of(loop: tree.Loop) -> Counter | None:
             tree.Chain(_, _, tree.Name(text=tested), ((comparison, limit),)),
             tree.Evaluate(_, (tree.Assignment(target=tree.Name(text=stepped)) as step,)),
         ) if start is not None and name.text == tested == stepped:
-            stride = _stride(step)
+            stride = step.value or tree.Literal(step.start, step.end, "1")
+            if step.operator.text not in _STEPS.get(comparison.text, ()):
+                return None
             changed = _assigned_names((loop.body, limit))
-            heads_for_limit = comparison.text in (("<", "<=") if stride > 0 else (">", ">="))
-            if stride and heads_for_limit and name.text not in changed:
+            if isinstance(stride, tree.Name | tree.Literal) and tested not in changed:
                 return Counter(tested, start, comparison.text, limit, stride, {tested, *changed})
     return None
 
@@ -48,14 +56,6 @@ def names_in_arithmetic(expression: tree.Expression) -> set[str] | None:
 
 def _is_name(text: str) -> bool:
     return text[0].isalnum() or text[0] == "_"  # operators are kept in `Name` nodes too
-
-
-def _stride(step: tree.Assignment) -> int:
-    sign = {"++": 1, "+=": 1, "--": -1, "-=": -1}.get(step.operator.text, 0)
-    if step.value is None:
-        return sign
-    written = step.value.text if isinstance(step.value, tree.Literal) else ""
-    return sign * int(written) if written.isdigit() and len(written) < 10 else 0
 
 
 def _assigned_names(root: object) -> set[str]:

@@ -66,10 +66,11 @@ class Loops:
             test = condition(unit, node.condition)
         exit = unit.statements("if not X: break", X=test)
         if counter is not None and start is not None:
-            limit = unit.value(counter.limit)
-            self._narrow(counter, start, limit)
-            if limit.type == INT and self._is_fixed(counter):
-                return setup + self._range(node, counter, limit, test)
+            limit, stride = unit.value(counter.limit), unit.value(counter.stride)
+            if stride.type == INT and stride.bounds[0] > 0:
+                self._narrow(counter, start, limit)
+                if limit.type == INT and self._is_fixed(counter):
+                    return setup + self._range(node, counter, limit, stride, test)
         tail = ([] if node.step is None else self._statements.statement(node.step)) + exit
         body = self._body(node, tail)
         lines = unit.statements("for _ in turns: BODY", BODY=body + tail)
@@ -79,7 +80,7 @@ class Loops:
         """Within the loop the counter lies between its start and its limit."""
         first, last = (each.bounds if each.type == INT else ANY_INT for each in (start, limit))
         gap = limit.type == INT and "=" not in counter.comparison
-        if counter.stride > 0:
+        if counter.rises:
             bounds = first[0], max(first[0], last[1] - gap)
         else:
             bounds = min(first[1], last[0] + gap), first[1]
@@ -87,7 +88,10 @@ class Loops:
         level[counter.name] = level[counter.name]._replace(bounds=bounds)
 
     def _is_fixed(self, counter: Counter) -> bool:
-        """Whether the limit is the same at each turn."""
+        """Whether the limit is the same at each turn.
+
+        The stride is: only a constant or an outer loop's counter is known to be positive.
+        """
         names = names_in_arithmetic(counter.limit)
         if names is None or names & counter.changed:
             return False
@@ -95,19 +99,19 @@ class Loops:
         return all(each is not None and each.owner is None for each in variables)
 
     def _range(
-        self, node: tree.Loop, counter: Counter, limit: Value, test: ast.expr
+        self, node: tree.Loop, counter: Counter, limit: Value, stride: Value, test: ast.expr
     ) -> list[ast.stmt]:
-        unit, stride = self._unit, counter.stride
+        unit = self._unit
         variable = unit.locals[-1][counter.name]
         body = self._body(node, [])
         stop = {"<=": "X + 1", ">=": "X - 1"}.get(counter.comparison, "X")
-        pattern = f"for N in compress(range(N, {stop}, STRIDE), turns): BODY"
-        if not all(LEAST_INT <= each + stride <= MOST_INT for each in variable.bounds):
+        sign = "+" if counter.rises else "-"
+        pattern = f"for N in compress(range(N, {stop}, {sign}S), turns): BODY"
+        (low, high), longest = variable.bounds, stride.bounds[1]
+        if high + longest > MOST_INT if counter.rises else low - longest < LEAST_INT:
             # `range` never takes the last step, which may be the one to overflow.
-            pattern += (
-                f"\nelse:\n  if not {LEAST_INT} <= N + STRIDE <= {MOST_INT} and C: overflow()"
-            )
-        parts = {"X": limit.code, "STRIDE": unit.constant(stride), "C": test, "BODY": body}
+            pattern += f"\nelse:\n  if C: fitting(N {sign} S)"
+        parts = {"X": limit.code, "S": stride.code, "C": test, "BODY": body}
         return unit.statements(pattern, N=variable.name, **parts)
 
     def _foreach(self, node: tree.Foreach) -> list[ast.stmt]:

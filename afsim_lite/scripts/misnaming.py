@@ -12,6 +12,7 @@ from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import typo_of
 
 _NAME = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(?:#|//).*|\.\w+|(\w+)')
+_AFTER_TYPE = re.compile(r"(?:\b(?:int|double|bool|string|void|[A-Z]\w+)|\w>+)\s+$")
 
 
 def unknown_name(what: str, use: Span, name: str, declared: Iterable[str], help: str) -> Diagnostic:
@@ -21,7 +22,10 @@ def unknown_name(what: str, use: Span, name: str, declared: Iterable[str], help:
     places = _places(use.source.text) if match else {}
     if match is None or len(places.get(match, ())) != 1:
         return Diagnostic(Code.SCRIPT_NAME, problem, use, help)
-    declaration = Span(use.source, places[match][0], places[match][0] + len(match))
+    start = places[match][0]
+    if not _AFTER_TYPE.search(use.source.text, max(0, start - 80), start):
+        return Diagnostic(Code.SCRIPT_NAME, problem, use, help)  # it is declared in another file
+    declaration = Span(use.source, start, start + len(match))
     if len(places.get(name, ())) < 2 or len(name) < 2:
         return Diagnostic(Code.SCRIPT_NAME, problem, use, help, ((declaration, "declared here"),))
     problem = f"`{match}` is declared but never used, and the {what} `{name}` is never declared"

@@ -161,7 +161,9 @@ def unknown_variable(unit: Unit, node: tree.Name) -> Value:
     name = node.text
     if unit.is_lost(name):
         return unit.unknown()
-    declared = [*(each for level in unit.locals for each in level), *unit.scope.variable_names()]
+    declared = unit.candidates(
+        *unit.locals[::-1], *(each.variables for each in unit.scope.outward())
+    )
     if name in FOREIGN_GLOBALS:
         return unit.not_simulated(name, node)
     if name in CLASSES:

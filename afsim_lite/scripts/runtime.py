@@ -57,6 +57,12 @@ def not_finite() -> NoReturn:
     fail("the result is not a finite number")
 
 
+@exposed
+def fitting(whole: int) -> int:
+    return whole if LEAST_INT <= whole <= MOST_INT else overflow()
+
+
+@exposed
 def finite(value: float) -> float:
     return value if math.isfinite(value) else not_finite()
 
@@ -80,8 +86,7 @@ def is_valid(thing: Any) -> bool:
 
 @exposed
 def to_int(value: float) -> int:
-    whole = int(finite(value))
-    return whole if LEAST_INT <= whole <= MOST_INT else overflow()
+    return fitting(int(finite(value)))
 
 
 @exposed
@@ -95,15 +100,14 @@ def parse_number(text: str, type: str) -> int | float:
     if type == "double":
         return value
     whole = int(text) if text.strip().lstrip("+-").isdigit() and len(text) < 100 else int(value)
-    return whole if LEAST_INT <= whole <= MOST_INT else overflow()
+    return fitting(whole)
 
 
 @exposed
 def quotient(dividend: int, divisor: int) -> int:
     """Truncates toward zero, as C does."""
     size = abs(dividend) // abs(divisor)
-    result = size if (dividend < 0) == (divisor < 0) else -size
-    return result if result <= MOST_INT else overflow()
+    return fitting(size if (dividend < 0) == (divisor < 0) else -size)
 
 
 @exposed

@@ -121,6 +121,10 @@ class Statements:
         if isinstance(node, tree.Assignment):
             return assign_as_statement(unit, node)
         value = unit.checked(unit.outermost_value(node))
+        if _only_computes(node) and value.type != UNKNOWN and not unit.is_damaged:
+            help = "to assign, write `=`" if "==" in unit.written(node) else ""
+            problem = "the result of this statement is not used"
+            unit.problems.report(Code.NEVER_USED, problem, unit.span(node), help)
         return value.lines or [unit.node(ast.Expr, value.code)]
 
     def _declaration(self, node: tree.Declaration) -> list[ast.stmt]:
@@ -244,3 +248,9 @@ class Statements:
         return unit.statements(
             "return X", X=value_as(unit, node.value, returns, f"the result of `{title}`")
         )
+
+
+def _only_computes(node: tree.Expression) -> bool:
+    if isinstance(node, tree.Chain):
+        return node.rest[0][0].text not in ("&&", "||")
+    return isinstance(node, tree.Name | tree.Literal | tree.Index | tree.Prefix)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain, islice
 from typing import Any, NamedTuple, Protocol
 
 from afsim_lite.limits import Limits
@@ -21,6 +22,7 @@ from afsim_lite.syntax.script_parser import too_deep
 from afsim_lite.syntax.tree import Block
 from afsim_lite.text.codes import Code
 from afsim_lite.text.sources import Span
+from afsim_lite.text.spelling import MOST_CANDIDATES
 
 # What a user would count as a level of nesting. Each kind is counted by itself.
 BLOCKS, BRACKETS, OPERATORS = range(3)
@@ -28,6 +30,9 @@ _NESTING: dict[type, int] = dict.fromkeys(
     (tree.Group, tree.Call, tree.Construct, tree.Index, tree.Initializer), BRACKETS
 )
 _NESTING |= dict.fromkeys((tree.Prefix, tree.Cast, tree.Choice, tree.Assignment), OPERATORS)
+# Further in, tests are calls, whose shallower trees stay within what Python 3.12 can compile.
+_DEEPEST_INLINE_TEST = 20
+_MOST_ERRORS_WITH_SUGGESTIONS = 100
 
 
 class Located(Protocol):
@@ -107,7 +112,10 @@ class Unit(Emitter):
         if not value.needs_test:
             return value
         test, failure = value.test("(T := X)", "T")
-        return value.after_test(self.expression(f"T if {test} else {failure}", X=value.code))
+        pattern = f"T if {test} else {failure}"
+        if self._depths[BRACKETS] > _DEEPEST_INLINE_TEST:
+            pattern = "finite(X)" if value.unchecked else "fitting(X)"
+        return value.after_test(self.expression(pattern, X=value.code))
 
     def descend(self, kind: int, offset: int) -> None:
         self._depths[kind] += 1
@@ -132,6 +140,11 @@ class Unit(Emitter):
         self.lost_names.add(name.text)
         self.problems.add(unknown_name(what, self.span(name), name.text, declared, help))
         return self.unknown()
+
+    def candidates(self, *groups: Iterable[str]) -> list[str]:
+        """Names to suggest. Searching them for each of thousands of errors would take minutes."""
+        is_flooded = self.problems.error_count > _MOST_ERRORS_WITH_SUGGESTIONS
+        return [] if is_flooded else list(islice(chain(*groups), MOST_CANDIDATES))
 
     def not_simulated(self, what: str, node: Located) -> Value:
         self.omissions.report(what, self.span(node))

@@ -42,7 +42,7 @@ def is_aftermath(tokens: list[Token], position: int, earlier: int, resumed: int)
         return True
     # A line that was left unfinished may go on in the next one.
     start = position + 1 - len(_line_up_to(tokens, position))
-    line = _line_up_to(tokens, start - 1) if start else []
+    line = _line_up_to(tokens, start - 1) if start and tokens[start - 1].line != token.line else []
     if (
         not line
         or tokens[earlier].line not in (line[0].line, token.line)
@@ -50,7 +50,7 @@ def is_aftermath(tokens: list[Token], position: int, earlier: int, resumed: int)
     ):
         return False
     is_closed_here = _depth(line) > 0 and _depth(_rest_of_line(tokens, start)) < 0
-    return is_closed_here or line[-1] not in (";", "{", "}", ")", ":")
+    return is_closed_here or line[-1] not in (";", "{", "}", ")", ":", "else")
 
 
 def end_of_statement(tokens: list[Token], first: int, position: int) -> int:

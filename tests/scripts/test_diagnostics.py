@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from scripts.programs import once, only_error
+from scripts.programs import codes, once, only_error
 from support import SCENARIOS, checked, problems
 
 from afsim_lite.syntax.tree import Block
@@ -92,6 +92,10 @@ def test_slip(code, words):
     line, said = only_error(once(f"{DECLARED}\n{code}\nwrite(s);", BEFORE))
     assert line == 3
     assert words in said
+
+
+def test_comparison_in_place_of_assignment_is_a_warning():
+    assert codes(once("int n; n == 1;")) == ["never-used"]
 
 
 def test_independent_mistakes_are_all_found():

@@ -72,6 +72,8 @@ def test_expression(expression, expected):
         ("for (int i = 6; i >= 0; i -= 3) write(i);", "630"),
         ("int n = 5; for (int i = 0; i < n; i++) { n--; write(i); }", "012"),
         ("for (int i = 0; i < 6; i++) { i++; write(i); }", "135"),
+        ("for (int i = 1; i < 4; i++) for (int j = 5; j > 1; j -= i) write(j);", "54325352"),
+        ("int n = 2; for (int i = 0; i < 5; i += n) { write(i); n = 1; }", "01234"),
         ("for (int i = 0; i < 2.5; i++) write(i);", "012"),
         ("for (int i = -2; i < 2; i++) write(i / 2, i % 2);", "-100-10001"),
         ("for (;;) { for (;;) break; write(1); break; }", "1"),

@@ -32,7 +32,8 @@ def test_expressions_nest_200_deep(kind):
 
 @pytest.mark.parametrize(("opening", "closing"), BLOCKS)
 def test_blocks_nest_200_deep(opening, closing):
-    inner = f"write({'(' * 200}1{')' * 200});"
+    inner = expression("sums", 200)
+    inner = inner if closing else f"write({'(' * 200}1{')' * 200});"
     assert printed(opening * 200 + inner + closing * 200) == "1"
     assert codes(once(opening * 201 + "write(1);" + closing * 201)) == ["limit-exceeded"]
 
@@ -59,6 +60,11 @@ def test_nesting_without_brackets_is_refused(code):
 )
 def test_long_chain_is_not_nesting(term, operator, expected):
     assert printed(f"int n = 1; write({operator.join([term] * 10_000)});") == expected
+
+
+def test_deep_results_are_still_tested():
+    for inner, problem in (("9223372036854775807 + 1", "overflow"), ("1e308 * 10", "finite")):
+        assert problem in failure(once(f"write({'(' * 50}1 / ({inner}){')' * 50});")).message
 
 
 def test_long_else_if_chain_is_not_nesting():

@@ -9,7 +9,7 @@ from support import SCENARIOS, simulate
 from afsim_lite.models.events import EVENTS
 
 OBSERVABLE = [kind for kind in EVENTS.values() if kind.is_observable]
-USES = {"int": "{} + 1", "string": "{}.Length()", "bool": "!{}", "WsfMessage": "{}.Type()"}
+USES = {"int": "{}++", "string": "{}.Length()", "bool": "{} = true", "WsfMessage": "{}.Type()"}
 USES |= {"Query": "{}.ItemName()"}
 TRAFFIC = """end_time 10 sec
 platform a WSF_PLATFORM
