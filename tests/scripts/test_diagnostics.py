@@ -153,7 +153,7 @@ def single_edits(text, chooser):
 def test_single_edits_give_one_error_on_their_line():
     chooser = random.Random(1)
     edits = [edit for path in SCENARIOS for edit in single_edits(path.read_text("utf-8"), chooser)]
-    found = [(problems(text, lint=False), lines) for text, lines in chooser.sample(edits, 400)]
+    found = [(problems(text, lint=False), lines) for text, lines in edits]
     is_right = [
         len(errors) == 1 and errors[0]["line"] in lines for errors, lines in found if errors
     ]
