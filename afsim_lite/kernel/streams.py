@@ -16,9 +16,12 @@ NORMAL: Final = 3
 LOG_NORMAL: Final = 4
 TRIANGULAR: Final = 5
 
-# Blocks start small so that many quiet streams stay cheap.
+# Blocks start small, so that quiet streams stay cheap, and grow only while all of them together
+# fit the processor's cache. Their size changes no draw.
 FIRST_BLOCK: Final = 8
-LARGEST_BLOCK: Final = 256
+GROWN_BLOCK: Final = 32
+LARGEST_BLOCK: Final = 512
+DRAWS_IN_CACHE: Final = 16_000
 
 
 class Distribution(NamedTuple):
@@ -51,7 +54,11 @@ class Seeds:
     def __init__(self, seed: int, run_number: int) -> None:
         self.seed = seed
         self.run_number = run_number
-        self.was_drawn_from = False
+        self.streams_in_use = 0
+
+    @property
+    def was_drawn_from(self) -> bool:
+        return self.streams_in_use > 0
 
     def generator(self, name: tuple[str, ...]) -> Any:
         # Imported late: checking a file, or running one with no random draw, never pays for them.
@@ -59,7 +66,7 @@ class Seeds:
 
         from numpy.random import PCG64, Generator
 
-        self.was_drawn_from = True
+        self.streams_in_use += 1
         key = ascii((self.seed, self.run_number, name)).encode()
         return Generator(PCG64(int.from_bytes(hashlib.sha256(key).digest(), "big")))
 
@@ -109,7 +116,8 @@ class Stream:
     def _refill(self) -> None:
         if self._generator is None:
             self._generator = self._seeds.generator(self._name)
-        size = min(max(2 * len(self._block), FIRST_BLOCK), LARGEST_BLOCK)
+        share = min(max(DRAWS_IN_CACHE // self._seeds.streams_in_use, GROWN_BLOCK), LARGEST_BLOCK)
+        size = min(max(2 * len(self._block), FIRST_BLOCK), share)
         self._block = self._generator.random(size).tolist()
         self._next = 0
 
