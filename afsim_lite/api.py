@@ -14,7 +14,7 @@ from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.kernel.events import Event, Value
 from afsim_lite.limits import DEFAULT_LIMITS, Limits
 from afsim_lite.models.events import events_matching
-from afsim_lite.output.run_files import RunFiles
+from afsim_lite.run_files import RunFiles
 from afsim_lite.text.codes import NOTE
 from afsim_lite.text.render import as_record, as_text
 

@@ -16,8 +16,9 @@ LAYERS = """
     output views dis
     traces
     reports
-    studies
+    run_files
     api
+    studies
     reference
     editor
     cli
@@ -35,12 +36,15 @@ def imported_by(path):
             yield from (alias.name for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", sorted(path.stem for path in PACKAGE.iterdir() if path.stem in RANK))
+@pytest.mark.parametrize(
+    "layer", sorted(path.stem for path in PACKAGE.iterdir() if path.stem in RANK)
+)
 def test_a_layer_imports_only_earlier_ones(layer):
     files = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
     assert [
         f"{path.relative_to(PACKAGE)} imports {name}"
         for path in files
+        if path.name != "__main__.py"  # an entry point stands above everything
         for name in imported_by(path)
         if name.startswith("afsim_lite.")
         and (other := name.split(".")[1]) != layer
@@ -49,4 +53,6 @@ def test_a_layer_imports_only_earlier_ones(layer):
 
 
 def test_every_package_has_a_layer():
-    assert {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")} <= set(RANK)
+    assert {
+        path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
+    } <= set(RANK)

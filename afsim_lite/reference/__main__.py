@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from afsim_lite.reference.pages import PAGES, page_text
+from afsim_lite.cli.main import cli
+from afsim_lite.reference.pages import pages
 
 
 @click.command()
@@ -12,8 +13,8 @@ from afsim_lite.reference.pages import PAGES, page_text
 def write_reference(folder: Path) -> None:
     """Write the reference pages into FOLDER."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in PAGES:
-        (folder / name).write_text(page_text(name), encoding="utf-8", newline="\n")
+    for name, text in pages(cli).items():
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

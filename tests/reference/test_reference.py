@@ -4,19 +4,22 @@ from support import ROOT
 
 from afsim_lite.builder.language import VOCABULARY, commands_in
 from afsim_lite.builder.part_types import PART_TYPES
+from afsim_lite.cli.main import cli
 from afsim_lite.reference.__main__ import write_reference
 from afsim_lite.reference.blocks import BLOCKS
 from afsim_lite.reference.defaults import readable_default
 from afsim_lite.reference.markdown import escaped, table
-from afsim_lite.reference.pages import PAGES, REGENERATE, page_text
+from afsim_lite.reference.pages import REGENERATE, pages
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.syntax.outline import scenario_grammar
+
+PAGES = pages(cli)
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_the_page_is_fresh(name):
     path = ROOT / "docs" / "reference" / name
-    is_fresh = path.exists() and path.read_text(encoding="utf-8") == page_text(name)
+    is_fresh = path.exists() and path.read_text(encoding="utf-8") == PAGES[name]
     assert is_fresh, f"docs/reference/{name} is stale; run `{REGENERATE}`"
 
 
@@ -31,14 +34,14 @@ def test_every_block_is_described():
 
 
 def test_every_command_and_part_type_is_listed():
-    page = page_text("commands.md")
+    page = PAGES["commands.md"]
     names = {name for commands in VOCABULARY.commands.values() for name in commands}
     names |= {name for types in PART_TYPES.values() for name in types}
     assert [name for name in names if f"`{name}`" not in page and f"`{name} " not in page] == []
 
 
 def test_every_member_is_listed_under_its_class():
-    sections = {each.split("`")[0]: each for each in page_text("scripts.md").split("\n## `")}
+    sections = {each.split("`")[0]: each for each in PAGES["scripts.md"].split("\n## `")}
     for name, script_class in CLASSES.items():
         for overloads in script_class.members.values():
             assert all(member.signature in sections[name] for member in overloads)
