@@ -79,6 +79,16 @@ KINDS = (
     Kind(
         "warning",
         "time",
+        "{place} started with no fuel",
+        """SELECT min(seq) AS seq, min(time) AS time, [platform] AS place,
+            NULL AS what, NULL AS reason
+        FROM events WHERE event = 'LEVEL_CHANGED' AND stock = 'fuel' AND item = ''
+        GROUP BY platform HAVING arg_min(level, seq) = 0
+            AND min(time) FILTER (level > 0 OR slope > 0) IS DISTINCT FROM min(time)""",
+    ),
+    Kind(
+        "warning",
+        "time",
         "{place} fell to its fuel reserve",
         """SELECT seq, time, [platform] AS place, NULL AS what, NULL AS reason FROM events
         WHERE event = 'FUEL_EVENT' AND kind = 'reserve'""",

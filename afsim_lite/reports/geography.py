@@ -21,6 +21,7 @@ MOST_SPOTS = 1_000
 SHORT_NAME = 28
 # In metres. A geodesic is a curve on this map, so a longer leg is drawn in pieces.
 LONGEST_PIECE = 50_000.0
+_IS_TURN = "event = 'COURSE_CHANGED' AND latitude + longitude + heading + speed IS NOT NULL"
 
 Point = tuple[float, float]
 
@@ -141,7 +142,7 @@ def _routes(database: Connection, end: float) -> tuple[list[Route], int]:
     database.execute(f"""
         CREATE TEMP TABLE movers AS
         SELECT min(seq) AS series, platform, count(*) OVER () AS total FROM events
-        WHERE event = 'COURSE_CHANGED' GROUP BY platform
+        WHERE {_IS_TURN} GROUP BY platform
         HAVING max(speed) > 0 OR min(latitude) < max(latitude) OR min(longitude) < max(longitude)
         ORDER BY series LIMIT {MOST_ROUTES}
     """)
@@ -154,9 +155,9 @@ def _routes(database: Connection, end: float) -> tuple[list[Route], int]:
     ).fetchall()
     if not movers:
         return [], 0
-    turns = """
+    turns = f"""
         SELECT series, seq AS position, time, latitude, longitude, heading, speed
-        FROM events JOIN movers USING (platform) WHERE event = 'COURSE_CHANGED'
+        FROM events JOIN movers USING (platform) WHERE {_IS_TURN}
     """
     legs = thinned(database, turns, ["latitude", "longitude"], len(movers))
     most_points = POINTS_IN_SECTION // len(movers)

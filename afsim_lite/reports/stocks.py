@@ -9,6 +9,9 @@ from afsim_lite.reports.thinning import MOST_CHARTS, Charts, rounded, series_cha
 from afsim_lite.reports.wording import clipped, dotted
 from afsim_lite.traces.database import Connection
 
+# An unlimited level is null, and cannot be drawn.
+_IS_LEVEL = "event = 'LEVEL_CHANGED' AND stock IS NOT NULL AND level + slope IS NOT NULL"
+
 
 class Stock(NamedTuple):
     series: int
@@ -30,7 +33,7 @@ def stock_charts(database: Connection, end: float) -> Charts:
                 arg_max(level + slope * (coalesce(deleted, {end!r}::DOUBLE) - time), seq)
             ) / nullif(max(level), 0) AS lowest
         FROM events LEFT JOIN departures USING (platform)
-        WHERE event = 'LEVEL_CHANGED' GROUP BY platform, part, stock
+        WHERE {_IS_LEVEL} GROUP BY platform, part, stock
     """)
     found = database.execute(f"""
         SELECT count(*) OVER (), * EXCLUDE (has_changed, lowest) FROM stocks WHERE has_changed
@@ -59,12 +62,12 @@ def stock_charts(database: Connection, end: float) -> Charts:
 def _corners(database: Connection, stocks: list[Stock], end: float) -> str:
     """Both ends of each straight stretch: a tank is lowest just before it is filled at a stroke."""
     database.execute(
-        """
+        f"""
         CREATE TEMP TABLE stretches AS
         SELECT series, seq, time, level, slope, greatest(time, coalesce(
             lead(time) OVER (PARTITION BY series ORDER BY seq), deleted, $end)) AS until
         FROM events JOIN stocks USING (platform, part, stock) LEFT JOIN departures USING (platform)
-        WHERE event = 'LEVEL_CHANGED' AND series IN (SELECT unnest($chosen))
+        WHERE {_IS_LEVEL} AND series IN (SELECT unnest($chosen))
         """,
         {"end": end, "chosen": [stock.series for stock in stocks]},
     )

@@ -74,9 +74,9 @@ def gather_exchanges(database: Connection, end: float) -> None:
             if(result = 'unfinished', $end, max(time)) AS ended,
             coalesce(min(time) FILTER (step = 'SUPPLIED'), ended) AS started,
             bool_or(step = 'SUPPLIED') AS has_started, max(part) AS part,
-            max(transactor) AS transactor, max(reason) AS reason, max(item) AS item,
+            max(transactor) AS transactor, max(reason) AS reason, coalesce(max(item), '') AS item,
             arg_max(quantity, seq) AS quantity,
-            max(requestor) AS requestor, max(offeror) AS offeror
+            coalesce(max(requestor), '') AS requestor, max(offeror) AS offeror
         FROM events WHERE exchange IS NOT NULL GROUP BY exchange
         """,
         {"end": end},

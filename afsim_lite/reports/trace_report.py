@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
-from afsim_lite.output.files import check_outputs
+import duckdb
+
+from afsim_lite.output.files import OutputError, check_outputs
 from afsim_lite.reports import overview
 from afsim_lite.reports.excerpt import Row, excerpt
 from afsim_lite.reports.findings import explanations, what_went_wrong
@@ -25,6 +27,19 @@ MOST_BYTES = 5_000_000
 # For the scripts and markup that a page has only once it has events.
 SPARE_BYTES = 100_000
 
+# An empty name is null in a trace, but text here, so that it can be joined on.
+# `departures` has the time at which each platform was deleted for good.
+_STORE = """
+    ATTACH {file} AS stored;
+    CREATE TABLE stored.events AS
+    SELECT * REPLACE (coalesce(platform, '') AS platform, coalesce(part, '') AS part) FROM events;
+    CREATE OR REPLACE VIEW events AS FROM stored.events;
+    CREATE TEMP TABLE departures AS
+    SELECT platform, max(time) AS deleted FROM events
+    WHERE event IN ('PLATFORM_ADDED', 'PLATFORM_DELETED')
+    GROUP BY platform HAVING arg_max(event, seq) = 'PLATFORM_DELETED'
+"""
+
 
 def write_report(trace_path: str, out_path: str) -> None:
     """Raises `TraceError` or `OutputError`. Nothing is written unless the whole trace was read."""
@@ -37,20 +52,16 @@ def write_report(trace_path: str, out_path: str) -> None:
 
 @contextmanager
 def _indexed(trace: Trace) -> Iterator[Connection]:
-    """A report asks dozens of questions, so `events` is read once, into a compressed file.
-
-    `departures` has the time at which each platform was `deleted` for good.
-    """
+    """A report asks dozens of questions, so `events` is read once, into a compressed file."""
     with TemporaryDirectory(prefix="afsim-lite-") as folder, open_database(trace) as database:
-        database.execute(f"""
-            ATTACH {sql_text(os.path.join(folder, "events.duckdb"))} AS stored;
-            CREATE TABLE stored.events AS FROM events;
-            CREATE OR REPLACE VIEW events AS FROM stored.events;
-            CREATE TEMP TABLE departures AS
-            SELECT platform, max(time) AS deleted FROM events
-            WHERE event IN ('PLATFORM_ADDED', 'PLATFORM_DELETED')
-            GROUP BY platform HAVING arg_max(event, seq) = 'PLATFORM_DELETED'
-        """)
+        try:
+            database.execute(_STORE.format(file=sql_text(os.path.join(folder, "events.duckdb"))))
+        except (duckdb.TransactionException, duckdb.IOException) as error:
+            reason = str(error).rpartition(": ")[2]
+            raise OutputError(
+                f"cannot copy the trace to the temporary folder `{os.path.dirname(folder)}`: "
+                f"{reason}; set TMPDIR to use another"
+            ) from None
         yield database
 
 

@@ -1,9 +1,11 @@
 """What a report says and draws, for runs whose course can be worked out by hand."""
 
 import gzip
+import os
 from itertools import pairwise
 
 import pytest
+from support import afsim_lite
 
 from afsim_lite.output.files import OutputError
 from afsim_lite.reports.trace_report import write_report
@@ -117,6 +119,11 @@ def test_an_empty_tank(report_of_run):
     assert dict(report.data["stocks"][0]["points"]) == {0: 100, 50: 0, 80: 0}
 
 
+def test_a_tank_that_was_empty_all_along(report_of_run):
+    report = report_of_run(BURNER.replace("end_fuel", "initial_quantity 0 kg end_fuel") % "")
+    assert "jet started with no fuel" in report.text
+
+
 def test_a_level_ends_with_its_platform(report_of_run):
     deletion = "execute at_time 20 sec absolute PLATFORM.DeletePlatform(); end_execute"
     report = report_of_run(BURNER % deletion)
@@ -188,6 +195,21 @@ def test_the_trace_is_never_overwritten(report_of_run):
     assert trace.read_bytes() == before
 
 
+@pytest.mark.parametrize("room", [8_000, 100_000])
+def test_a_full_temporary_folder_is_a_clear_error(report_of_run, room):
+    resource = pytest.importorskip("resource")
+    trace = report_of_run((DESK % "").replace("end_time 10", "end_time 5000")).trace
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    # Under the limit, Python would leave cut-off bytecode behind.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    done = afsim_lite("trace", "report", trace, "out.html", preexec_fn=fill_disk, env=environment)
+    assert done.returncode == 1
+    assert "error: cannot " in done.stderr
+
+
 def test_a_damaged_trace_leaves_an_earlier_report_alone(report_of_run):
     report = report_of_run(DESK % "")
     before = report.path.read_bytes()
@@ -195,3 +217,9 @@ def test_a_damaged_trace_leaves_an_earlier_report_alone(report_of_run):
     with pytest.raises(TraceError, match="line 6"):
         write_report(str(report.trace), str(report.path))
     assert report.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("field", ["platform", "part", "item", "requestor", "level", "heading"])
+def test_a_field_may_be_null(report_of_events, crowd, field):
+    events = [(*start, {**fields, field: None}) for *start, fields in crowd("p{}".format, 2)]
+    assert "Events 25" in report_of_events(events, end=9).text

@@ -30,7 +30,7 @@ function sequenceMarks(rows, lanes, laneWidth) {
   const heading = (lane) =>
     isSlanted
       ? shortened(lane.place || "simulation", 24)
-      : [lane.platform ?? "simulation", lane.part]
+      : [lane.platform || "simulation", lane.part]
           .filter(Boolean)
           .map((name) => shortened(name, Math.floor(laneWidth / 7)))
           .join("\n");
