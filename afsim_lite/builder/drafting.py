@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.language import commands_in
@@ -12,6 +12,7 @@ from afsim_lite.scripts.compiler import function_name
 from afsim_lite.syntax.tree import Block, Stray, Use
 from afsim_lite.syntax.vocabulary import Support
 from afsim_lite.text.codes import Code
+from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import listed, suggestion
 from afsim_lite.text.words import Word
@@ -33,6 +34,9 @@ class Drafting:
             **dict.fromkeys(("default_routing", "message_table", "event_output"), self._merge),
         }
         self.actions: dict[str, Callable[[Draft, Use], None]] = {}
+        # The kinds of thing of which one lost its name, so that any name could be that one's.
+        self.nameless: set[str] = set()
+        self._advice: dict[tuple[str, str], str] = {}
 
     def draft_of(self, block: Block) -> Draft:
         draft = Draft(block, commands_in(block.keyword))
@@ -46,6 +50,7 @@ class Drafting:
         for item in block.items:
             if isinstance(item, Stray):
                 self.triage.stray(item.problem)
+                draft.is_incomplete |= item.is_loss
             elif isinstance(item, Use):
                 self._use(draft, item)
             elif (
@@ -68,9 +73,15 @@ class Drafting:
             Code.DUPLICATE_NAME, f"{what} is already defined", again, help, related
         )
 
-    def report_undefined(self, what: str, name: Word, known: list[str]) -> None:
-        help = suggestion(name.text, known, f"{what}s")
-        self.problems.report(Code.UNDEFINED_NAME, f"there is no {what} `{name.text}`", name, help)
+    def report_undefined(self, what: str, name: Word, known: Iterable[str], help: str = "") -> None:
+        is_global = what in ("platform", "route", "command chain") or what.endswith(" type")
+        if what in self.nameless:
+            return
+        if (what, name.text) not in self._advice or not is_global:
+            self._advice[what, name.text] = help or suggestion(name.text, known, f"{what}s")
+        problem, help = f"there is no {what} `{name.text}`", self._advice[what, name.text]
+        subject = name.text if is_global else ""
+        self.problems.add(Diagnostic(Code.UNDEFINED_NAME, problem, name, help, subject=subject))
 
     def _use(self, draft: Draft, use: Use) -> None:
         command = use.command

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.language import commands_in
 from afsim_lite.builder.part_types import PART_TYPES, STAND_INS
 from afsim_lite.syntax.tree import Block, Use
 from afsim_lite.text.codes import Code
-from afsim_lite.text.spelling import suggestion, typo_of
+from afsim_lite.text.spelling import typo_of
 from afsim_lite.text.words import Word
 
 PLATFORM_ROOT = "WSF_PLATFORM"
@@ -30,7 +32,12 @@ class Inheritance:
 
     def declare(self, block: Block) -> None:
         self._type_blocks.append(block)
-        name, kind = block.name, kind_of(block)
+        kind = kind_of(block)
+        if block.name is not None and block.name.text in _built_in_names(kind):
+            self._put_name_first(block)
+        name = block.name
+        if name is None or block.type is None:
+            self._drafting.nameless.add(f"{kind} type")
         if name is None:
             return
         if name.text in _built_in_names(kind):
@@ -47,6 +54,7 @@ class Inheritance:
             self._resolve(block)
 
     def instance(self, block: Block) -> Draft:
+        self._put_name_first(block)
         base = self._base_of(block)
         return self._derive(block, None if base is None else self._resolve(base))
 
@@ -101,6 +109,9 @@ class Inheritance:
         if self._is_foreign(kind, name):
             triage.not_simulated(f"the {kind} type `{name}`", type)
             draft.is_left_out = True
+        elif type.starts_line and type.keyword in draft.commands:
+            problem = f"`{block.keyword}` is missing its type before `{type.text}`"
+            self._problems.report(Code.MISSING_ARGUMENT, problem, block.name or block.opener)
         else:
             self._report_unknown_type(kind, type)
         return draft
@@ -108,32 +119,45 @@ class Inheritance:
     def _is_foreign(self, kind: str, name: str) -> bool:
         if kind == "platform" or not name.startswith("WSF_") or self._kinds_with_type(name):
             return False
-        return typo_of(name, self._type_names(kind)) is None
+        return (kind, name) in STAND_INS or typo_of(name, self._type_names(kind)) is None
 
     def _report_unknown_type(self, kind: str, type: Word) -> None:
         others = self._kinds_with_type(type.text)
-        help = suggestion(type.text, self._type_names(kind), f"{kind} types")
-        help = f"`{type.text}` is a {others[0]} type" if others else help
-        self._problems.report(
-            Code.UNDEFINED_NAME, f"there is no {kind} type `{type.text}`", type, help
+        help = f"`{type.text}` is a {others[0]} type" if others else ""
+        self._drafting.report_undefined(f"{kind} type", type, self._type_names(kind), help)
+
+    def _put_name_first(self, block: Block) -> None:
+        """Mends a header whose name and type have changed places."""
+        name, type, kind = block.name, block.type, kind_of(block)
+        if name is None or type is None or self._is_type(kind, type.text):
+            return
+        is_type = name.text in _built_in_names(kind) or (
+            self.definitions.get((kind, name.text), block) is not block
+            and block.rule in ("part", "platform")
         )
+        if is_type and not type.text.startswith("WSF_"):
+            problem = f"`{name.text}` and `{type.text}` are in the wrong order"
+            help = f"the name comes first: `{block.keyword} {type.text} {name.text}`"
+            self._problems.report(Code.SWAPPED_WORDS, problem, name.through(type), help)
+            block.name, block.type = type, name
+
+    def _is_type(self, kind: str, name: str) -> bool:
+        return (kind, name) in self.definitions or name in _built_in_names(kind)
 
     def _kinds_with_type(self, name: str) -> list[str]:
         kinds = ["platform", *PART_TYPES]
-        return [
-            kind
-            for kind in kinds
-            if name in _built_in_names(kind) or (kind, name) in self.definitions
-        ]
+        return [kind for kind in kinds if self._is_type(kind, name)]
 
-    def _type_names(self, kind: str) -> list[str]:
-        return [*_built_in_names(kind), *(name for each, name in self.definitions if each == kind)]
+    def _type_names(self, kind: str) -> Iterator[str]:
+        yield from _built_in_names(kind)
+        yield from (name for each, name in self.definitions if each == kind)
+        yield from (name for each, name in STAND_INS if each == kind)
 
     def _add_part(self, platform: Draft, block: Block) -> None:
         part = self.instance(block)
         key = _key(block.keyword, block.name)
+        platform.is_incomplete |= key is None or block.type is None
         if key is None:
-            platform.is_incomplete = True
             return
         earlier = platform.children.get(key)
         title = " ".join(filter(None, key))
@@ -141,7 +165,7 @@ class Inheritance:
         if earlier and (is_instance or earlier.definition in platform.blocks[-1].items):
             help = f"to change it, write `edit {title}`; to replace it, `delete {title}` first"
             self._drafting.report_duplicate(f"`{title}`", part.place, earlier.place, help)
-        elif is_instance and not block.verb:
+        elif is_instance and not block.verb and block.opener.text == block.keyword:
             problem = f"`{title}` is new to this platform, but has no `add`"
             self._problems.report(
                 Code.MISSING_ADD, problem, block.opener, f"write `add {title} ...`"

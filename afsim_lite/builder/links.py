@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.models.links import DEFAULT_CHAIN, ExternalLink, LinkSettings
@@ -11,9 +11,11 @@ from afsim_lite.syntax import values
 from afsim_lite.syntax.arguments import Arguments
 from afsim_lite.syntax.vocabulary import Command, Kind
 from afsim_lite.text.codes import Code
-from afsim_lite.text.diagnostics import Problems
 from afsim_lite.text.spelling import suggestion
 from afsim_lite.text.words import Word
+
+if TYPE_CHECKING:
+    from afsim_lite.builder.drafting import Drafting
 
 AUDIENCES = ("commander", "peers", "subordinates")
 
@@ -102,12 +104,13 @@ class LinkResolver:
         platform: Draft,
         platforms: Mapping[str, Draft],
         chains: Mapping[str, None],
-        problems: Problems,
+        drafting: Drafting,
     ) -> None:
         self._platform = platform
         self._platforms = platforms
         self._chains = chains
-        self._problems = problems
+        self._drafting = drafting
+        self._problems = drafting.problems
 
     def links_of(self, draft: Draft | None) -> LinkSettings:
         if draft is None:
@@ -135,10 +138,7 @@ class LinkResolver:
             known = self._platforms if audience == "platform" else self._chains
             what = "platform" if audience == "platform" else "command chain"
             if name.text not in known:
-                help = suggestion(name.text, known, f"{what}s")
-                self._problems.report(
-                    Code.UNDEFINED_NAME, f"there is no {what} `{name.text}`", name, help
-                )
+                self._drafting.report_undefined(what, name, known)
             elif audience == "platform" and to is not None:
                 self._find(self._platforms[name.text], "comm", to)
         if to is not None and audience != "platform":

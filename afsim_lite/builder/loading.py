@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from afsim_lite.builder.causes import Causes
 from afsim_lite.builder.interpreter import no_collection, room_to_recurse
 from afsim_lite.builder.language import VOCABULARY
 from afsim_lite.builder.lints import lint
@@ -63,6 +64,8 @@ def check(names: Sequence[str], options: Options) -> Checked:
         return Checked(problems.in_reading_order())
     defines.report_unused(problems)
     diagnostics = problems.in_reading_order()
+    if problems.error_count:
+        diagnostics = Causes(tree, defines, files.read.values()).reduce(diagnostics)
     if problems.error_count or any(each.code is Code.NOT_SIMULATED for each in diagnostics):
         return Checked(diagnostics, None, tree, drafts)
     scenario = scenario._replace(

@@ -70,5 +70,5 @@ PLATFORM_COMMANDS = [
     *no_effect("icon marking", values.NAME),
     *no_effect("length width height", values.LENGTH),
     *SIGNATURES,
-    *not_simulated("weapon zone router"),
+    *not_simulated("weapon zone use_zone router"),
 ]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.inheritance import Inheritance
@@ -19,7 +21,6 @@ from afsim_lite.scripts.scopes import Scope
 from afsim_lite.syntax.tree import Block
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Refusal
-from afsim_lite.text.spelling import suggestion
 
 
 def draft_platforms(
@@ -30,7 +31,9 @@ def draft_platforms(
     for block in blocks:
         if block.rule == "platform":
             draft = inheritance.instance(block)
-            if block.name is not None:
+            if block.name is None or block.type is None:
+                drafting.nameless.add("platform")
+            if block.name is not None and (block.type or draft.name not in declared):
                 _enter(declared, draft.name, draft, drafting)
     edits = [block for block in blocks if block.rule == "platform_edit" and block.name]
     member_edits = _apply_edits(edits, declared, drafting)
@@ -56,7 +59,7 @@ def draft_platforms(
                 )
     for block in _apply_edits(member_edits, platforms, drafting):
         assert block.name is not None
-        drafting.report_undefined("platform", block.name, list(platforms))
+        drafting.report_undefined("platform", block.name, platforms)
     return platforms
 
 
@@ -106,7 +109,7 @@ class Freezer:
         self._contents: dict[object, tuple[Site, tuple[PartSettings, ...], Scripts]] = {}
 
     def site(self, platform: Draft, scope: Scope) -> Site:
-        links = LinkResolver(platform, self._platforms, self._chains, self._problems)
+        links = LinkResolver(platform, self._platforms, self._chains, self._drafting)
         return Site(self._problems, self._compiler, scope, platform, links)
 
     def platform(self, name: str, draft: Draft) -> PlatformSettings:
@@ -169,12 +172,8 @@ class Freezer:
         commanders = dict(use.value for use in draft.uses("command_chain"))
         for word in commanders.values():
             if word.text != "SELF" and word.text not in self._platforms:
-                help = suggestion(word.text, ["SELF", *self._platforms], "platforms")
-                self._problems.report(
-                    Code.UNDEFINED_NAME,
-                    f"there is no platform `{word.text}` to be the commander",
-                    word,
-                    help,
+                self._drafting.report_undefined(
+                    "platform", word, itertools.chain(["SELF"], self._platforms)
                 )
         return tuple(
             (chain, name if word.text == "SELF" else word.text)

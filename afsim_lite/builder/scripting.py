@@ -42,7 +42,7 @@ def scope_of(
     keyword = draft.definition.keyword
     level = {"": scopes.TOP, "processor": scopes.PROCESSOR}.get(keyword, scopes.PART)
     level = scopes.PLATFORM if keyword.startswith("platform") else level
-    host_class = "WsfProcessor" if draft.part_type is None else draft.part_type.script_class
+    host_class = UNKNOWN.name if draft.part_type is None else draft.part_type.script_class
     declarations = Declarations(_blocks(draft, "variables"), _blocks(draft, "function"))
     return compiler.scope(level, host_class, outer, declarations, is_open or draft.is_incomplete)
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
+from afsim_lite.syntax.outline import VERBS
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake
 from afsim_lite.text.files import Files
 from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import listed, typo_of
 from afsim_lite.text.words import Word, Words
+
+SEMICOLON_ADVICE = "remove the `;`: only scripts use it, and a comment starts with `#`"
 
 
 class Arguments:
@@ -56,11 +59,14 @@ class Arguments:
         return self.take()
 
     def last_name(self, what: str = "a name") -> Word:
-        """A name that ends its command; never a keyword that starts a line with arguments."""
+        """A name that ends its command; never a keyword that has arguments of its own."""
         word = self.upcoming(what)
-        if word.starts_line and self.is_keyword(word):
+        if self.is_keyword(word):
             after = self.words.following(word)
-            if not after.starts_line and not self.is_keyword(after):
+            is_verb = (
+                word.starts_line and word.keyword in VERBS and after.keyword not in self._closers
+            )
+            if not after.starts_line and (is_verb or not self.is_keyword(after)):
                 raise self.missing(what)
         return self.take()
 
@@ -84,6 +90,10 @@ class Arguments:
         if word.starts_line and self.is_keyword(word):
             return self.missing(what)
         problem = f"`{self.command.text}` expects {what}, not `{word.text}`"
+        if word.text.startswith(("=", ":")):
+            help = f"a value follows its command with no `{word.text[0]}`"
+        elif ";" in word.text:
+            help = SEMICOLON_ADVICE
         return Mistake(code, problem, word, help or self._form())
 
     def invalid(self, span: Span, problem: str, help: str = "") -> Mistake:

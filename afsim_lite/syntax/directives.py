@@ -26,7 +26,7 @@ def _define(arguments: Arguments) -> None:
     if arguments.words.peek().starts_line:
         raise arguments.missing("a name")
     name = arguments.name()
-    arguments.words.defines.define(name.text, arguments.words.take_rest_of_line())
+    arguments.words.defines.define(name, arguments.words.take_rest_of_line())
 
 
 DIRECTIVES = by_name(

@@ -7,11 +7,17 @@ from bisect import bisect_left
 
 from afsim_lite.syntax.outline import Outline
 from afsim_lite.syntax.vocabulary import Commands
+from afsim_lite.text.sources import File, Span
 from afsim_lite.text.words import Frame, Word
 
-_CLOSER = re.compile(
-    r'"(?:[^"\\\n]|\\.)*"|(?<!\S)(?:(?:#|//).*|/\*(?s:.*?)\*/)|(?<![^\s;}])(end_\S+)'
+# A word that could be a keyword, outside strings and comments.
+_LANDMARK = re.compile(
+    r'"(?:[^"\\\n]|\\.)*+"|(?<!\S)(?:(?:#|//).*|/\*(?s:.*?)\*/)|(?<![^\s;}])([a-z][a-z0-9_]*+)(?!\S)'
 )
+_FIRST_WORD = re.compile(r"\n[^\S\n]*+(?!#|//)(\S+)")
+_BEFORE_ARGUMENT = re.compile(r"(?:delete|_to|_link|_name|_type|(?:_to|_link) +platform +\S+) +\Z")
+MOST_COMPARED = 4_000
+MOST_LINKS = 50
 NOWHERE = 1 << 62
 
 
@@ -49,25 +55,49 @@ class Lookahead:
         others = (self.find(block.closer, word) for block in blocks if block.closer != closer)
         return self.find(closer, word) < min(others, default=NOWHERE)
 
+    def is_unopened(self, closer: str, word: Word) -> bool:
+        """Whether `closer` lies ahead, with no word before it that could open its block."""
+        keyword = closer.removeprefix("end_")
+        end = self.find(closer, word)
+        offsets = self._index(word).get(keyword, [])
+        first = bisect_left(offsets, word.start)
+        openers = (offset for offset in offsets[first : first + MOST_LINKS] if offset < end)
+        text = word.source.text
+        return end < NOWHERE and all(_is_no_opener(text, offset) for offset in openers)
+
+    def span_of(self, closer: str, word: Word) -> Span:
+        start = self.find(closer, word)
+        return Span(word.source, start, start + len(closer))
+
     def end_of(self, closer: str, word: Word) -> tuple[Frame, int]:
-        frame = word.frame
-        while frame.is_substitution and frame.parent is not None:
-            frame = frame.parent
-        return frame, self.find(closer, word) + len(closer)
+        return word.frame.outside_substitutions(), self.find(closer, word) + len(closer)
+
+    def line_starts_between(self, word: Word, end: int) -> list[tuple[int, str]]:
+        """The first words of the lines after the word's own, with their offsets."""
+        found = _FIRST_WORD.finditer(word.source.text, word.end, min(end, word.end + MOST_COMPARED))
+        return [(match.start(1), match[1]) for match in found]
 
     def _index(self, word: Word) -> dict[str, list[int]]:
         file = word.source.file
         if file.path not in self._indexes:
             index = self._indexes[file.path] = {}
-            for match in _CLOSER.finditer(file.text):
+            for match in _LANDMARK.finditer(file.text):
                 if match[1]:
                     index.setdefault(match[1], []).append(match.start())
         return self._indexes[file.path]
 
 
+def _is_no_opener(text: str, offset: int) -> bool:
+    """Whether the keyword there is an argument, as in `delete comm` or `report_to platform`."""
+    return _BEFORE_ARGUMENT.search(text, max(0, offset - 80), offset) is not None
+
+
 def indentation(word: Word) -> int:
-    """The width of the white space that begins the word's line."""
-    file = word.source.file
-    start = file.line_starts[word.line - 1]
+    return indentation_at(word.source.file, word.start)
+
+
+def indentation_at(file: File, offset: int) -> int:
+    """The width of the white space that begins a line."""
+    start = file.line_starts[file.place(offset)[0] - 1]
     head = file.text[start : start + 200].expandtabs(4)
     return len(head) - len(head.lstrip())

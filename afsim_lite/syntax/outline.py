@@ -40,6 +40,10 @@ class Outline:
     def after_word(self, keyword: str) -> Outline:
         return self.after(self._grammar.terminals[keyword])
 
+    def names(self) -> list[str]:
+        """The slots for names that come next in a header."""
+        return [self.slot, *self.after(self.slot).names()] if self.slot in NAME_SLOTS else []
+
     def body(self) -> Outline:
         """The end of the header that this point is in."""
         outline = self

@@ -2,25 +2,37 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from lark import Token
 
 from afsim_lite.limits import Limits
 from afsim_lite.syntax.arguments import Arguments
+from afsim_lite.syntax.closers import Closers
 from afsim_lite.syntax.directives import DIRECTIVES
-from afsim_lite.syntax.nesting import OpenBlock
-from afsim_lite.syntax.outline import NAME_SLOTS, VERBS, Outline, scenario_grammar
+from afsim_lite.syntax.nesting import Lookahead, OpenBlock
+from afsim_lite.syntax.openers import Openers
+from afsim_lite.syntax.outline import VERBS, Outline, scenario_grammar
 from afsim_lite.syntax.recovery import Recovery
 from afsim_lite.syntax.script_bounds import ScriptBounds
 from afsim_lite.syntax.script_parser import ScriptParser
+from afsim_lite.syntax.swaps import Swaps
 from afsim_lite.syntax.tree import Block, Stray, Use
 from afsim_lite.syntax.vocabulary import Command, Support, Vocabulary
 from afsim_lite.text.diagnostics import Diagnostic, Mistake, Problems, Refusal
 from afsim_lite.text.files import Files
-from afsim_lite.text.words import Word, Words
+from afsim_lite.text.words import Frame, Word, Words
+
+# A point between two steps: the place in the text, the open blocks, and how many tokens,
+# problems and definitions there were. A plain tuple, since one is made for every command.
+Mark = tuple[Frame, int, Word, list[OpenBlock], int, int, int]
 
 
 class Reader:
-    """Handles what is right; `Recovery` steers it past what is not, so Lark never sees an error."""
+    """Handles what is right; its helpers steer it past what is not, so Lark never sees an error.
+
+    While it `is_trying`, what it reads will be taken back, so no file is opened.
+    """
 
     def __init__(
         self, words: Words, files: Files, vocabulary: Vocabulary, problems: Problems, limits: Limits
@@ -31,33 +43,79 @@ class Reader:
         self.grammar = scenario_grammar()
         self.arguments = Arguments(words, files, self.grammar.closers, self.is_keyword)
         self.blocks: list[OpenBlock] = []
-        self._parser = self.grammar.parser.parse_interactive("")
+        self.is_trying = False
+        self.ahead = Lookahead()
+        self.closers = Closers(self)
+        self.openers = Openers(self)
+        self.recovery = Recovery(self)
+        self._tokens: list[tuple[str, object]] = []
+        self._has_stumbled = False
         self._scripts = ScriptParser(vocabulary.classes, limits)
         self._bounds = ScriptBounds(self)
-        self.recovery = Recovery(self)
+        self._swaps = Swaps(self)
 
     def read(self) -> Block:
-        words = self.words
+        words, problems, marks = self.words, self.problems, self._swaps.marks
         self._push(words.last, "", self.grammar.top)
         self._feed(self.grammar.top.commands, None)  # so that even an empty file has a token
         while not (word := words.peek()).is_end:
-            block = self.blocks[-1]
-            keyword = word.keyword
-            command = block.commands.get(keyword)
-            if command is not None and not self.recovery.opens_sibling(word):
-                self.read_command(command, words.take())
-            elif keyword in block.outline.openers:
-                self.open(keyword, words.take())
-            elif keyword and keyword == block.closer:
-                self.close(words.take())
-            elif keyword in DIRECTIVES:
-                self.follow(DIRECTIVES[keyword], words.take())
-            else:
-                self.recovery.recover(word)
+            marks.append(self.mark())
+            errors = problems.error_count
+            self.step()
+            if self._has_stumbled or problems.error_count > errors:
+                self._swaps.reconsider()
+                self._has_stumbled = False
         while len(self.blocks) > 1:
-            self.recovery.abandon(word)
-        tree: Block = self._parser.feed_token(Token("$END", ""))
-        return tree
+            self.closers.abandon(word)
+        return self._tree()
+
+    def step(self) -> None:
+        """Reads one command, header, script or closing word."""
+        words = self.words
+        word = words.peek()
+        block = self.blocks[-1]
+        keyword = word.keyword
+        command = block.commands.get(keyword)
+        if command is not None and not (keyword == "processor" and self.openers.opens_part(word)):
+            self.read_command(command, words.take())
+        elif keyword in block.outline.openers:
+            self.open(keyword, words.take())
+        elif keyword and keyword == block.closer:
+            self.close(words.take())
+        elif keyword in DIRECTIVES:
+            self.follow(DIRECTIVES[keyword], words.take())
+        else:
+            self.recovery.recover(word)
+
+    def mark(self) -> Mark:
+        words = self.words
+        counts = len(self._tokens), self.problems.count(), len(words.defines.history)
+        return words.frame, words.offset, words.last, self.blocks.copy(), *counts
+
+    def rewind(self, mark: Mark) -> None:
+        frame, offset, self.words.last, self.blocks[:], tokens, problems, definitions = mark
+        self.words.move_to(frame, offset)
+        del self._tokens[tokens:]
+        self.problems.rewind(problems)
+        self.words.defines.rewind(definitions)
+
+    def tokens_since(self, mark: Mark) -> list[tuple[str, object]]:
+        return self._tokens[mark[4] :]
+
+    def problems_since(self, mark: Mark) -> list[Diagnostic]:
+        return self.problems.since(mark[5])
+
+    @cached_property
+    def homes(self) -> dict[str, list[str]]:
+        """Where each keyword may stand, in words."""
+        homes: dict[str, list[str]] = {}
+        for name, body in self.grammar.bodies.items():
+            for keyword in {*body.openers, *self.vocabulary.commands.get(body.commands, ())}:
+                homes.setdefault(keyword, []).append(f"in `{name}`" if name else "at the top level")
+        return homes
+
+    def is_known_in(self, body: Outline, keyword: str) -> bool:
+        return keyword in body.openers or keyword in self.vocabulary.commands.get(body.commands, ())
 
     def is_keyword(self, word: Word) -> bool:
         keyword = word.keyword
@@ -79,14 +137,20 @@ class Reader:
             self.add(item)
 
     def follow(self, directive: Command, word: Word) -> None:
+        if directive.name != "$define":  # only that can be taken back
+            if self.is_trying:
+                return self.recovery.skip_arguments()
+            self._swaps.marks.clear()
         item = self._read_use(directive, word)
         if isinstance(item, Stray):
             self.problems.add(item.problem)
             self.recovery.skip_arguments()
-            self.add(item)
+            self.add(Stray(item.problem, is_loss=directive.name.startswith("include")))
 
     def add(self, item: Use | Stray) -> None:
-        self._feed(self.blocks[-1].outline.commands, item)
+        self._tokens.append((self.blocks[-1].outline.commands, item))
+        if isinstance(item, Stray):
+            self._has_stumbled = True
 
     def add_stray(self, problem: Diagnostic) -> None:
         self.add(Stray(problem))
@@ -96,7 +160,7 @@ class Reader:
         outline = self.blocks[-1].outline.after_word(keyword)
         title = keyword
         if keyword in VERBS:
-            noun = self.recovery.noun_after(word, outline)
+            noun = self.openers.noun_after(word, outline)
             if noun is None:
                 return
             self._feed_keyword(keyword, word)
@@ -108,13 +172,12 @@ class Reader:
         self._feed_keyword(self.blocks.pop().closer, word)
 
     def _read_header(self, opener: Word, title: str, outline: Outline) -> None:
-        names = []
-        while outline.slot in NAME_SLOTS:
-            names.append(outline.slot)
-            outline = outline.after(outline.slot)
+        names = outline.names()
+        for slot in names:
+            outline = outline.after(slot)
         self._push(opener, title, outline.body())
         block = self.blocks[-1]
-        for slot, name in zip(names, self.recovery.header_names(opener, names), strict=True):
+        for slot, name in zip(names, self.openers.header_names(names), strict=True):
             self._feed(slot, name)
             if slot == "NAME" and name is not None:
                 block.title = f"{title} {name.text}"
@@ -123,7 +186,9 @@ class Reader:
             outline = outline.after(outline.commands)
         if outline.slot:
             passage, closer = self._bounds.take_script(block)
-            self._feed(outline.slot, self._scripts.parse(passage, outline.slot.lower(), opener))
+            script = self._scripts.parse(passage, outline.slot.lower(), opener)
+            self._has_stumbled |= bool(script.problems)
+            self._feed(outline.slot, script)
             self.close(closer)
 
     def _read_header_command(self, opener: Word, outline: Outline) -> Use | Stray:
@@ -137,6 +202,7 @@ class Reader:
         except Mistake as mistake:
             item = Stray(mistake.diagnostic)
         if isinstance(item, Stray):
+            self._has_stumbled = True
             self._bounds.skip_to_script()
         return item
 
@@ -158,6 +224,13 @@ class Reader:
         self._feed(self.grammar.terminals[keyword], word)
 
     def _feed(self, terminal: str, node: object) -> None:
-        token = Token(terminal, "")
-        token.value = node
-        self._parser.feed_token(token)
+        self._tokens.append((terminal, node))
+
+    def _tree(self) -> Block:
+        parser = self.grammar.parser.parse_interactive("")
+        for terminal, node in self._tokens:
+            token = Token(terminal, "")
+            token.value = node
+            parser.feed_token(token)
+        tree: Block = parser.feed_token(Token("$END", ""))
+        return tree

@@ -47,7 +47,7 @@ class ScriptBounds:
         if is_wrapped and self._words.peek().keyword == block.closer:
             word = self._words.take()
         if word.keyword != block.closer and not is_wrapped:
-            self._reader.recovery.report_unclosed(block, word)
+            self._reader.closers.report_unclosed(block, word)
         return self._substituted(frame.passage, start, end, comments), word
 
     def skip_to_script(self) -> None:

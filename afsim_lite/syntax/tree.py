@@ -31,12 +31,19 @@ class Use:
 
 
 class Stray:
-    """Words that could not be read. Whether that matters depends on the type of their block."""
+    """Words that could not be read. Whether that matters depends on the type of their block.
 
-    __slots__ = ("problem",)
+    They may have been meant to define `names`. After a loss, the block may lack anything.
+    """
 
-    def __init__(self, problem: Diagnostic) -> None:
+    __slots__ = ("is_loss", "names", "problem")
+
+    def __init__(
+        self, problem: Diagnostic, names: tuple[str, ...] = (), is_loss: bool = False
+    ) -> None:
+        self.is_loss = is_loss
         self.problem = problem
+        self.names = names
 
 
 class ScriptText:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from afsim_lite.syntax import units
-from afsim_lite.syntax.arguments import Arguments
+from afsim_lite.syntax.arguments import SEMICOLON_ADVICE, Arguments
 from afsim_lite.syntax.units import Dimension, dimension_of
 from afsim_lite.syntax.vocabulary import Kind
 from afsim_lite.text.codes import Code
@@ -208,13 +208,16 @@ def _unit_mistake(
         problem = (
             f"`{command}` needs a unit of {dimension.name}, but `{unit}` is one of {other.name}"
         )
-    elif word is not number and (word.starts_line or arguments.is_keyword(word)):
+    elif word is not number and (
+        word.starts_line or arguments.is_keyword(word) or not unit[:1].isalpha()
+    ):
         problem = f"`{command}` is missing the unit after `{number.text}`"
         return Mistake(Code.INVALID_UNIT, problem, number, help)
     else:
         problem = f"`{command}` needs a unit of {dimension.name}, not `{unit}`"
         match = typo_of(unit, dimension.units, 1 if len(unit) < 5 else 2)
         help = f"did you mean `{match}`? {help}" if match else help
+        help = SEMICOLON_ADVICE if ";" in unit else help
     return Mistake(Code.INVALID_UNIT, problem, word, help)
 
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake, Problems
 from afsim_lite.text.sources import Excerpt, Passage, Span
 from afsim_lite.text.spelling import nearest, suggestion
+
+if TYPE_CHECKING:
+    from afsim_lite.text.words import Word
 
 # A default may hold another variable, one level deep.
 USE = r"\$<(?:\$<[^$\n]*?>\$|[^$\n]|\$(?!<))*?>\$"
@@ -23,9 +27,26 @@ class Defines:
         self.used: set[str] = set()
         self._defined: dict[str, str] = {}
         self._spend = spend
+        self.places: dict[str, Word] = {}
+        # Each name as it was defined, with the value that it had until then.
+        self.history: list[tuple[str, str | None]] = []
 
-    def define(self, name: str, value: str) -> None:
-        self._defined[name] = value
+    def define(self, name: Word, value: str) -> None:
+        self.history.append((name.text, self._defined.get(name.text)))
+        self.places[name.text] = name
+        self._defined[name.text] = value
+
+    def is_empty(self, name: str) -> bool:
+        return self.given.get(name, self._defined.get(name)) == ""
+
+    def rewind(self, count: int) -> None:
+        """Undoes all but the first `count` definitions."""
+        while len(self.history) > count:
+            name, value = self.history.pop()
+            if value is None:
+                del self._defined[name], self.places[name]
+            else:
+                self._defined[name] = value
 
     def substitute(
         self, passage: Passage, ranges: list[tuple[int, int]]
@@ -63,6 +84,6 @@ class Defines:
             match = nearest(name, [*self.given, *self._defined])
             help = f"add `$define {name} VALUE` above, or pass `-D {name}=VALUE`"
             help = f"did you mean `{match}`?" if match else help
-            raise Mistake(Code.UNDEFINED_VARIABLE, f"`{name}` is not defined", at, help)
+            raise Mistake(Code.UNDEFINED_VARIABLE, f"`{name}` is not defined", at, help, name)
         self._spend(len(value), at)
         return value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 from afsim_lite.text.codes import ERROR, Code
@@ -9,13 +10,17 @@ from afsim_lite.text.sources import Span
 
 
 class Diagnostic(NamedTuple):
-    """`span` is None only for a mistake on the command line. `related` spans carry a label."""
+    """`span` is None only for a mistake on the command line. `related` spans carry a label.
+
+    `subject` is an undefined name that one definition would mend wherever this message is given.
+    """
 
     code: Code
     message: str
     span: Span | None
     help: str = ""
     related: tuple[tuple[Span, str], ...] = ()
+    subject: str = ""
 
     @property
     def severity(self) -> str:
@@ -25,9 +30,11 @@ class Diagnostic(NamedTuple):
 class Mistake(Exception):
     """Abandons one command or expression; whoever catches it reports it and goes on."""
 
-    def __init__(self, code: Code, message: str, span: Span | None, help: str = "") -> None:
+    def __init__(
+        self, code: Code, message: str, span: Span | None, help: str = "", subject: str = ""
+    ) -> None:
         super().__init__(message)
-        self.diagnostic = Diagnostic(code, message, span, help)
+        self.diagnostic = Diagnostic(code, message, span, help, subject=subject)
 
 
 class Refusal(Mistake):
@@ -59,6 +66,17 @@ class Problems:
         related: tuple[tuple[Span, str], ...] = (),
     ) -> None:
         self.add(Diagnostic(code, message, span, help, related))
+
+    def count(self) -> int:
+        return len(self._found)
+
+    def since(self, count: int) -> list[Diagnostic]:
+        """Those found after the first `count`."""
+        return list(islice(reversed(self._found.values()), len(self._found) - count))
+
+    def rewind(self, count: int) -> None:
+        while len(self._found) > count:
+            self.error_count -= self._found.popitem()[1].severity == ERROR
 
     def in_reading_order(self) -> list[Diagnostic]:
         files: dict[str, int] = {}

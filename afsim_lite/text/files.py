@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from afsim_lite.limits import Limits
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake, Problems, Refusal
 from afsim_lite.text.sources import File, Source, Span
 from afsim_lite.text.spelling import nearest, suggestion
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gbk", "cp1252"]
 GUESSED_ENCODINGS = {"gbk": "GBK", "cp1252": "Windows-1252"}
@@ -86,7 +91,7 @@ class Files:
                 help = suggestion(name, self._path_variables, "path variables")
                 help += "; define one with `define_path_variable NAME VALUE`"
                 raise Mistake(
-                    Code.UNDEFINED_VARIABLE, f"undefined path variable `{name}`", at, help
+                    Code.UNDEFINED_VARIABLE, f"undefined path variable `{name}`", at, help, name
                 )
             self.spend(len(self._path_variables[name]), at)
             return self._path_variables[name]
@@ -139,14 +144,15 @@ class Files:
         from charset_normalizer import from_bytes
 
         encodings = [self._encoding] if self._encoding else ENCODINGS
-        best = from_bytes(
-            data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False
-        ).best()
+        readings = from_bytes(
+            data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
+        )
+        best = min(readings, key=_implausibility, default=None)
         if best is None or "\0" in str(best):
             expected = self._encoding or "UTF-8, UTF-16, GBK or Windows-1252"
             help = "save it as plain text in UTF-8, or name its encoding with --encoding"
             raise Mistake(Code.UNREADABLE_FILE, f"`{name}` is not text in {expected}", at, help)
-        return str(best), best.encoding
+        return str(best), "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding
 
     def _warn_of_guess(self, source: Source) -> None:
         guess = GUESSED_ENCODINGS.get(source.file.encoding)
@@ -161,6 +167,12 @@ class Files:
                     "if this text looks wrong, name the encoding with --encoding",
                 )
                 return
+
+
+def _implausibility(reading: CharsetMatch) -> tuple[bool, bool, int]:
+    """The library judges prose. A scenario can be too short for that, but it has words."""
+    text = str(reading)
+    return "\0" in text, "utf_8" not in reading.could_be_from_charset, -text.count(" ")
 
 
 def _similar_file(name: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 
 class File:
@@ -94,6 +95,19 @@ class Excerpt(Passage):
             return start, end
         start += offset - self._starts[index]
         return start, start + 1
+
+
+class Reordered(Passage):
+    """A passage in which two words have changed places. All other text keeps its offsets."""
+
+    def __init__(self, whole: Passage, first: tuple[int, int], second: tuple[int, int]) -> None:
+        self._whole: Passage = whole._whole if isinstance(whole, Reordered) else whole
+        edges = (0, *first, *second, len(whole.text))
+        head, one, gap, other, tail = (whole.text[start:end] for start, end in pairwise(edges))
+        self.text = "".join((head, other, gap, one, tail))
+
+    def locate(self, start: int, end: int) -> tuple[Source, int, int]:
+        return self._whole.locate(start, end)
 
 
 class Span:

@@ -12,7 +12,12 @@ from afsim_lite.text.sources import Excerpt, Passage, Source, Span
 # Besides white space: byte-order marks left by joining files, zero-width spaces, DOS's end of file.
 _BLANK = r"\s\ufeff\u200b\x1a"
 _GAP = rf"(?:[{_BLANK}]++|(?:#|//)[^\n]*+|/\*(?s:.*?)\*/)*+"
-_WORD = re.compile(rf'{_GAP}("[^"\n]*+"|/\*(?s:.*)|(?:[^{_BLANK}$]++|{USE}|\$)++)?')
+_CURLY = "\u201c\u201d\u201e\u2018\u2019"
+_QUOTED = rf'"[^"\n]*+"|[{_CURLY}][^{_CURLY}"\n]*+[{_CURLY}"]|"[^{_CURLY}\n]*+[{_CURLY}]'
+_WORD = re.compile(rf"{_GAP}({_QUOTED}|/\*(?s:.*)|(?:[^{_BLANK}$]++|{USE}|\$)++)?")
+_SPECIAL_STARTS = f'"/{_CURLY}'
+
+Range = tuple[int, int]
 
 
 class Frame:
@@ -29,6 +34,21 @@ class Frame:
         self.resume = resume
         self.is_substitution = is_substitution
 
+    def outside_substitutions(self) -> Frame:
+        return self.parent if self.is_substitution and self.parent else self
+
+    def replace(self, passage: Passage) -> None:
+        self.passage, self.text = passage, passage.text
+
+    def words_around(self, start: int, middle: int, count: int) -> tuple[list[Range], list[Range]]:
+        """The words as written from `start` to `middle`, and `count` of those after it."""
+        before: list[Range] = []
+        after: list[Range] = []
+        while len(after) < count and (match := _WORD.match(self.text, start)) and match[1]:
+            (before if match.start(1) < middle else after).append(match.span(1))
+            start = match.end()
+        return before, after
+
 
 class Word(Span):
     """`keyword` is the text unless the word was quoted. At the end of the input both are empty."""
@@ -42,7 +62,7 @@ class Word(Span):
         self.after = end
         self.starts_line = starts_line
         self.flaw: Diagnostic | None = None
-        if self.text[:1] in '"/':
+        if self.text[:1] in _SPECIAL_STARTS:
             self._unquote()
 
     @property
@@ -54,6 +74,9 @@ class Word(Span):
         if len(text) > 1 and text[0] == text[-1] == '"':
             self.text = text[1:-1]
             self.keyword = ""
+        elif text and (text[0] in _CURLY or (text[0] == '"' and text[-1] in _CURLY)):
+            problem = "curly quotes do not quote; a word processor may have put them here"
+            self.flaw = Diagnostic(Code.FOREIGN_SYNTAX, problem, self, 'write straight ones: `"`')
         elif text[:1] == '"':
             self.flaw = Diagnostic(Code.UNCLOSED_TEXT, 'this `"` is not closed on its line', self)
         elif text[:2] == "/*":
@@ -92,6 +115,12 @@ class Words:
 
     def move_to(self, frame: Frame, offset: int) -> None:
         self.frame, self.offset, self._next = frame, offset, None
+
+    def skip_line(self) -> None:
+        """Passes over the rest of the line, whatever it holds."""
+        frame, offset = self.raw_position()
+        end = frame.text.find("\n", offset)
+        self.move_to(frame, len(frame.text) if end < 0 else end)
 
     def enter(self, source: Source) -> None:
         """Reads an included file, then goes on from here."""

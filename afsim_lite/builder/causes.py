@@ -1,0 +1,189 @@
+"""Traces names that refer to nothing back to their cause, so that each cause makes one error."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from string import digits
+
+from afsim_lite.syntax.tree import Block, Stray
+from afsim_lite.text.codes import Code
+from afsim_lite.text.defines import Defines
+from afsim_lite.text.diagnostics import Diagnostic
+from afsim_lite.text.sources import File, Span
+from afsim_lite.text.spelling import typo_of
+from afsim_lite.text.words import Word
+
+_UNDEFINED = (Code.UNDEFINED_NAME, Code.UNDEFINED_VARIABLE)
+_TYPES = ("platform_type", "part_type")
+_WRONG_VALUE = (Code.INVALID_VALUE, Code.INVALID_UNIT, Code.MISSING_ARGUMENT)
+_NAME = re.compile(r"\w[\w-]*")
+_NUMBER = re.compile(r"[-+.]?[0-9]")
+_VARIABLE = re.compile(r"\$<([^\s:>]+)[^>\n]*>\$")
+SHORTEST_MISSPELT = 4
+MOST_OTHER_USES = 3
+MOST_TRACED = 200
+
+
+class Causes:
+    def __init__(self, tree: Block, defines: Defines, files: Iterable[File]) -> None:
+        self._files = files
+        self._defines = defines
+        self._definitions: dict[str, list[Block]] = {}
+        self._strays: list[Stray] = []
+        for block in _all_blocks(tree):
+            if block.name is not None and block.verb != "edit":
+                self._definitions.setdefault(block.name.text, []).append(block)
+            self._strays += (item for item in block.items if isinstance(item, Stray))
+
+    def reduce(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+        """Takes and gives diagnostics in reading order."""
+        groups: dict[tuple[Code, str], list[Diagnostic]] = {}
+        for each in diagnostics:
+            if each.code in _UNDEFINED and (name := _subject(each)):
+                groups.setdefault((each.code, name), []).append(each)
+        replaced: dict[Diagnostic, Diagnostic | None] = {}
+        # Only an error may stand for others, or a wrong file could pass.
+        reported = set(diagnostics)
+        strays = [each for each in self._strays if each.problem in reported]
+        lost = {
+            name for each in strays if each.problem.code not in _UNDEFINED for name in each.names
+        }
+        has_lost_file = any(each.code is Code.UNREADABLE_FILE for each in diagnostics)
+        for count, ((code, name), uses) in enumerate(groups.items()):
+            if name in lost or (has_lost_file and _may_be_in_any_file(uses[0])):
+                replaced |= dict.fromkeys(uses)
+            elif count < MOST_TRACED and (cause := self._misspelt_definition(code, name, uses)):
+                replaced |= {**dict.fromkeys(uses), uses[0]: cause}
+            else:
+                replaced |= self._merged(name, uses)
+        undefined = {name for _, name in groups}
+        seen: set[object] = set()
+        kept = (
+            replaced[each] if each in replaced else self._traced_to_variable(each, seen)
+            for each in diagnostics
+            if not _is_swallowed(each, undefined)
+        )
+        return [each for each in kept if each is not None]
+
+    def _misspelt_definition(
+        self, code: Code, name: str, uses: list[Diagnostic]
+    ) -> Diagnostic | None:
+        """A spelling that the file repeats outvotes a similar definition that nothing mentions."""
+        spans = [each.span for each in uses if each.span]
+        is_variable = code is Code.UNDEFINED_VARIABLE
+        orphans = self._unused_variables if is_variable else self._unmentioned
+        match = typo_of(name, (each for each in orphans if _may_be_slip(each, name)), 1)
+        if match is not None and (len(spans) > 1 or self._is_repeated(name, spans[0])):
+            help = f"did you mean `{name}`?"
+        elif is_variable and (match := next(filter(_NUMBER.match, orphans), None)):
+            help = f"the name comes first: `$define {name} {match}`"
+        else:
+            return None
+        problem = f"this defines `{match}`, which nothing uses, and `{name}` is not defined"
+        related = tuple((span, f"`{name}` is used here") for span in spans[:MOST_OTHER_USES])
+        return Diagnostic(code, problem, orphans[match], help, related)
+
+    def _is_repeated(self, name: str, use: Span) -> bool:
+        return self._mentions[name] > _NAME.findall(use.source.file.line_text(use.line)).count(name)
+
+    def _traced_to_variable(self, error: Diagnostic, seen: set[object]) -> Diagnostic | None:
+        """Shows where a wrong value was defined; None if that has been reported."""
+        span = error.span
+        if error.code not in _WRONG_VALUE or span is None:
+            return error
+        text = span.source.text
+        for use in _VARIABLE.finditer(text, max(0, span.start - 80), span.end + 80):
+            name = use[1]
+            gap = text[min(use.end(), span.end) : max(use.start(), span.start)]
+            is_inside = use.start() < span.end and span.start < use.end()
+            is_cause = is_inside or (not gap.strip() and self._defines.is_empty(name))
+            if name in self._defines.given and is_cause:
+                error = error._replace(help=f"the value comes from `-D {name}`; {error.help}")
+            elif name in self._defines.places and is_cause:
+                error = error._replace(related=((self._defines.places[name], "defined here"),))
+            else:
+                continue
+            is_new = (name, error.code) not in seen
+            seen.add((name, error.code))
+            return error if is_new else None
+        return error
+
+    def _merged(self, name: str, uses: list[Diagnostic]) -> dict[Diagnostic, Diagnostic | None]:
+        """Uses with one message in one scope lack the same thing."""
+        alike: dict[object, list[Diagnostic]] = {}
+        for each in uses:
+            alike.setdefault(each.message if each.subject else each, []).append(each)
+        replaced: dict[Diagnostic, Diagnostic | None] = {}
+        for first, *others in alike.values():
+            also = [(each.span, "also used here") for each in others[:MOST_OTHER_USES] if each.span]
+            merged = self._explained(first, name)
+            if others:
+                merged = merged._replace(
+                    message=f"{merged.message} (used in {len(others) + 1:,} places)",
+                    related=(*merged.related, *also),
+                )
+            replaced |= {**dict.fromkeys(others), first: merged}
+        return replaced
+
+    def _explained(self, error: Diagnostic, name: str) -> Diagnostic:
+        """Shows what the name stands for instead, or the definition that the help suggests."""
+        suggested = re.fullmatch(r"did you mean `(.*)`\?", error.help)
+        if error.code is Code.UNDEFINED_VARIABLE:
+            place = self._defines.places.get(suggested[1] if suggested else name)
+            return error._replace(related=((place, "defined here"),) if place else ())
+        for block in self._definitions.get(name, []):
+            kind = block.keyword.removesuffix("_type")
+            is_type, wants_type = block.rule in _TYPES, " type `" in error.message
+            if block.name and is_type != wants_type and f" {kind} " in error.message:
+                help = f"`{name}` is a {kind} type; name a {kind} of that type instead"
+                help = help if is_type else f"`{name}` is one {kind}, not a type"
+                help = error.help if "is a type" in error.help else help
+                return error._replace(help=help, related=((block.name, "defined here"),))
+        blocks = self._definitions.get(suggested[1], []) if suggested else []
+        places = [block.name for block in blocks[:MOST_OTHER_USES] if block.name]
+        return error._replace(related=tuple((place, "defined here") for place in places))
+
+    @cached_property
+    def _mentions(self) -> Counter[str]:
+        """Comments count too, since they show which spelling was meant."""
+        return Counter(name for file in self._files for name in _NAME.findall(file.text))
+
+    @cached_property
+    def _unmentioned(self) -> dict[str, Word]:
+        names = (blocks[0].name for blocks in self._definitions.values())
+        return {name.text: name for name in names if name and self._mentions[name.text] == 1}
+
+    @cached_property
+    def _unused_variables(self) -> dict[str, Word]:
+        places = self._defines.places
+        return {name: word for name, word in places.items() if name not in self._defines.used}
+
+
+def _may_be_slip(defined: str, used: str) -> bool:
+    """Short names are all alike, and `relay-1` is no slip for `relay-2`."""
+    is_long = max(len(defined), len(used)) >= SHORTEST_MISSPELT
+    return is_long and defined.rstrip(digits) != used.rstrip(digits)
+
+
+def _may_be_in_any_file(error: Diagnostic) -> bool:
+    return bool(error.subject) and not error.help.startswith("did you mean")
+
+
+def _subject(error: Diagnostic) -> str:
+    return error.subject or (error.span.text if isinstance(error.span, Word) else "")
+
+
+def _is_swallowed(error: Diagnostic, undefined: set[str]) -> bool:
+    """Whether a command is said to be missing only because it was taken for a name."""
+    if error.code is not Code.MISSING_COMMAND:
+        return False
+    return any(name in undefined for name in re.findall("`([^`]*)`", error.message)[1:])
+
+
+def _all_blocks(block: Block) -> Iterator[Block]:
+    yield block
+    for inner in block.blocks():
+        yield from _all_blocks(inner)

@@ -1,0 +1,123 @@
+"""Works out where a block ends when its closing word is missing or wrong."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from afsim_lite.syntax.nesting import OpenBlock, indentation, indentation_at
+from afsim_lite.syntax.tree import Stray
+from afsim_lite.text.codes import Code
+from afsim_lite.text.diagnostics import Diagnostic
+from afsim_lite.text.spelling import typo_of
+from afsim_lite.text.words import Word
+
+if TYPE_CHECKING:
+    from afsim_lite.syntax.reader import Reader
+
+
+class Closers:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._words = reader.words
+        self._blocks = reader.blocks
+        self._ahead = reader.ahead
+
+    def abandon(self, at: Word) -> None:
+        """Closes the innermost block, whose closing word is missing or wrong."""
+        block = self._blocks[-1]
+        problem = self.report_unclosed(block, at)
+        self._reader.close(at)
+        depth = indentation(block.opener)
+        lines = self._ahead.line_starts_between(block.opener, at.start)
+        if any(indentation_at(block.opener.source.file, start) <= depth for start, _ in lines):
+            # The block may have ended earlier, and have taken what was meant for this one.
+            self._reader.add(Stray(problem, is_loss=True))
+
+    def report_unclosed(self, block: OpenBlock, at: Word) -> Diagnostic:
+        is_wrong = at is self._words.last
+        found = "the end of the input" if at.is_end else f"`{at.text}`"
+        problem = Diagnostic(
+            Code.UNCLOSED_BLOCK,
+            f"`{block.title}` is not closed: expected `{block.closer}`, found {found}",
+            block.opener,
+            f"write `{block.closer}` {'instead of' if is_wrong else 'before'} {found}",
+            ((self._words.last if at.is_end else at, "the block seems to end here"),),
+        )
+        self._reader.problems.add(problem)
+        return problem
+
+    def is_meant(self, word: Word) -> bool:
+        """Whether a word that the innermost block does not know is meant to close something."""
+        if word.keyword in self._reader.grammar.closers:
+            return True
+        closer = self._blocks[-1].closer
+        if not closer or any(block.knows(word.keyword) for block in self._blocks):
+            return False
+        lowered = word.keyword.lower()
+        if lowered == "end" or typo_of(word.text, [closer]):
+            return True
+        return lowered.startswith("end") and not self._is_closed_later(word)
+
+    def recover(self, word: Word) -> None:
+        block = self._blocks[-1]
+        outer = next((each for each in self._blocks[::-1] if each.closer == word.keyword), None)
+        is_aligned = word.starts_line and indentation(word) == indentation(block.opener)
+        if outer is not None:
+            if self._stands_for_inner(word, outer, is_aligned):
+                self._words.take()
+            self.abandon(word)
+        elif block.closer and (
+            (word.keyword not in self._reader.grammar.closers and self._resembles(word, block))
+            or (is_aligned and word.line != block.opener.line and self._is_indented(block))
+            or not self._is_closed_later(word)
+        ):
+            self.abandon(self._words.take())
+            after = self._words.peek()
+            if f"{word.text}_{after.text}".lower() == block.closer and not after.starts_line:
+                self._words.take()
+        else:
+            opener = word.text.removeprefix("end_")
+            problem = f"`{word.text}` closes nothing: no `{opener}` block is open here"
+            help = f"remove it, or add the `{opener}` that it closes"
+            self._reader.add_stray(Diagnostic(Code.STRAY_CLOSER, problem, self._words.take(), help))
+
+    def has_ended(self, word: Word) -> bool:
+        """Whether the word is valid in an outer block, and the inner one seems to have ended."""
+        block = self._blocks[-1]
+        outer = next((each for each in self._blocks[-2::-1] if each.knows(word.keyword)), None)
+        if outer is None:
+            return False
+        if not self._is_closed_later(word):
+            return True
+        if word.starts_line and (self._is_indented(block) or self._is_one_line(block, word)):
+            return indentation(word) <= indentation(block.opener)
+        if word.keyword not in outer.outline.openers:
+            return False
+        closers = [body.closer for body in outer.outline.bodies_opened_by(word.keyword)]
+        return any(each.closer in closers for each in self._blocks)
+
+    def _stands_for_inner(self, word: Word, outer: OpenBlock, is_aligned: bool) -> bool:
+        """Whether an outer block's closing word was written in place of the inner one's."""
+        if is_aligned and indentation(word) > indentation(outer.opener):
+            return True
+        return self._words.following(word).keyword == word.keyword
+
+    def _resembles(self, word: Word, block: OpenBlock) -> bool:
+        return word.keyword.lower() == "end" or typo_of(word.text, [block.closer]) is not None
+
+    def _is_closed_later(self, word: Word) -> bool:
+        """Whether the innermost block's closing word lies ahead, and is not a later block's."""
+        closer = self._blocks[-1].closer
+        return self._ahead.comes_first(closer, word, self._blocks) and self._ahead.is_unopened(
+            closer, word
+        )
+
+    def _is_indented(self, block: OpenBlock) -> bool:
+        """Whether the file shows this block's extent by indenting what it holds."""
+        last = self._words.last
+        return last.source is block.opener.source and indentation(last) > indentation(block.opener)
+
+    def _is_one_line(self, block: OpenBlock, word: Word) -> bool:
+        """Whether all that the block holds so far stands on its first line, in an indented file."""
+        is_whole = self._words.last.line == block.opener.line and word.source is block.opener.source
+        return is_whole and indentation(block.opener) > 0
