@@ -152,7 +152,7 @@ def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
     from rich.text import Text
 
     from afsim_lite.studies.headlines import headlines, matching
-    from afsim_lite.studies.table import results_table
+    from afsim_lite.studies.table import print_results
 
     for glob in globs:
         if result.metrics and not matching(result, [glob]):
@@ -162,15 +162,8 @@ def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
     click.secho(on_one_line(f"{result.title}: {result.conditions}"), bold=True)
     if not shown:
         return
-    table = results_table(result, shown)
     console = Console(highlight=False)
-    # Lines that wrap are better than numbers that are cut.
-    roomy = console.options.update_width(10_000)
-    whole = console.measure(table, options=roomy).maximum
-    names = max(map(len, shown))
-    console.width = max(console.width, whole - names + 20) if console.is_terminal else whole
-    console.print()
-    console.print(table)
+    print_results(console, result, shown)
     console.print()
     if any(row["runs"] > 1 for row in result.comparison):
         legend = "Changes are paired by run: * the 95% interval excludes zero, ~ it does not."

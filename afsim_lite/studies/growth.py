@@ -43,7 +43,9 @@ def is_growing(runs: Sequence[list[float]], is_exact: bool) -> bool:
     _, second, third, fourth, last = (sum(each) / len(runs) for each in zip(*runs, strict=True))
     if not second <= third < min(fourth, last) or fourth < max(LEAST_RATIO * second, second + 1):
         return False
-    if is_exact or all(each[1] <= each[2] <= each[3] >= each[1] + PLAIN_RISE for each in runs):
+    rises = [each[3] - each[1] for each in runs]
+    # A few runs give no useful interval, but they can agree on a large rise.
+    if is_exact or (min(rises) > 0 and fourth - second >= PLAIN_RISE):
         return True
-    rise = estimate([each[3] - each[1] for each in runs], confidence=CONFIDENCE)
+    rise = estimate(rises, confidence=CONFIDENCE)
     return rise.ci_low is not None and rise.ci_low > 0

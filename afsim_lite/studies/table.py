@@ -4,13 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from afsim_lite.output.tables import number_text, plain_table
 from afsim_lite.studies.results import Row, StudyResult
+from afsim_lite.text.safety import on_one_line
+
+ENDLESS = 10_000
 
 
-def results_table(result: StudyResult, metrics: Sequence[str]) -> Table:
+def print_results(console: Console, result: StudyResult, metrics: Sequence[str]) -> None:
+    """Where one table is too wide for the terminal, each metric gets its own under its name."""
+    room = console.width if console.is_terminal else ENDLESS
+    console.width = ENDLESS  # lines that wrap are better than numbers that are cut
+    whole = _table(result, metrics, is_named=True)
+    if console.measure(whole).maximum <= room:
+        console.print(Text(), whole)
+        return
+    for metric in metrics:
+        console.print(Text(f"\n{on_one_line(metric)}", "bold"))
+        console.print(_table(result, [metric], is_named=False))
+
+
+def _table(result: StudyResult, metrics: Sequence[str], is_named: bool) -> Table:
     """A row for each metric and variant. Columns that would say nothing are left out."""
     varied = list(result.variants[0])
     width = len(result.metrics)
@@ -25,7 +43,7 @@ def results_table(result: StudyResult, metrics: Sequence[str]) -> Table:
             is_uneven |= row["runs"] != most_runs
             rows.append(
                 [
-                    "" if number else metric,
+                    metric if is_named and not number else "",
                     *variant.values(),
                     number_text(row["mean"]),
                     _interval(row),

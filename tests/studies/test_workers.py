@@ -64,6 +64,9 @@ def test_workers_that_always_die_end_the_study(write, monkeypatch):
     monkeypatch.setattr(pools, "_start_worker", start)
     with pytest.raises(StudyError, match="keep dying"):
         run_study(write(), jobs=2, runs=100)
+    (failure,) = run_study("queue.txt", jobs=2, runs=1, out="out").failures
+    assert failure.error == "its worker died 3 times"
+    assert run_study("queue.txt", jobs=1, out="out", resume=True).failures == []
 
 
 def test_a_script_needs_no_main_guard(write):
