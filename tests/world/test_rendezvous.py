@@ -121,3 +121,17 @@ def test_platforms_that_travel_together_do_not_separate():
     join = 'on_initialize2 PLATFORM.GoToSpeed(300); PLATFORM.GoToPlatform(WsfSimulation.FindPlatform("tanker")); end_on_initialize2'
     route = "route label a position 0n 0e speed 200 m/s position 0n 0.05e goto a end_route"
     assert " ".join(refuelling(route, join)) == "100 jet got 2000 from tanker completed"
+
+
+def test_an_arrival_is_caused_by_the_order_to_go_and_not_by_the_targets_turns():
+    result = simulate(
+        lead("label a position 0n 1e speed 10 m/s position 0n 1.01e goto a")
+        + """platform jet WSF_PLATFORM add mover WSF_AIR_MOVER end_mover
+           add fuel WSF_FUEL initial_quantity 5 kg consumption_rate 1 kg/sec
+              on_empty PLATFORM.GoToSpeed(99); PLATFORM.GoToPlatform(WsfSimulation.FindPlatform("lead")); end_on_empty
+           end_fuel
+           on_arrival PLATFORM.DeletePlatform(); end_on_arrival
+        end_platform end_time 1 hr""",
+        events=True,
+    )
+    assert result.named("PLATFORM_DELETED")[0]["cause"] == result.named("FUEL_EVENT")[0]["seq"]

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_ticks
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import NO_CAUSE, Task, Timer
 from afsim_lite.models.geodesy import Point
 from afsim_lite.models.motion.course import Course, course_along, course_to
 from afsim_lite.models.motion.plans import Itinerary, Plan
@@ -34,6 +34,8 @@ class Mover(Part):
         self.is_paused = False
         self.plan = Plan(self)
         self._timer = Timer(CourseEnd(self))
+        # An arrival is caused by the order to go, however often the course changed on the way.
+        self._ordered_by = NO_CAUSE
         self._itinerary = Itinerary(self, platform.settings.route)
         # Where the next course starts, and how the platform faces there.
         self._here: Point = platform.course.start
@@ -67,6 +69,7 @@ class Mover(Part):
         if plan is not self.plan:
             self.plan.abandon()
             self.plan = plan
+            self._ordered_by = self.scheduler.cause
             plan.take_over()
         self.steer(here)
 
@@ -101,6 +104,7 @@ class Mover(Part):
         course, seconds = self.plan.choose() if is_free else (self.standing(), math.inf)
         if seconds < math.inf:
             self.scheduler.start(self._timer, to_ticks(seconds))
+            self._timer.cause = self._ordered_by
         else:
             self.scheduler.cancel(self._timer)
         platform.set_course(course)
