@@ -28,16 +28,21 @@ class TraceLines:
         self._origins = Remembered(lambda origin: _quoted(place(origin)))
         self._keys: dict[EventKind, list[str]] = {}
         self._pieces: list[str] = []
+        self._time = 0
+        self._time_text = "0"
 
     def add(self, event: Event) -> None:
         kind = event.kind
         keys = self._keys.get(kind)
         if keys is None:
             keys = self._keys[kind] = [f',"{field}":' for field in kind.fields]
+        if event.time != self._time:
+            self._time = event.time
+            self._time_text = seconds_text(event.time)
         cause = str(event.cause) if event.cause else "null"
         pieces = self._pieces
         pieces.append(
-            f'{{"seq":{event.seq},"time":{seconds_text(event.time)},"event":"{kind.name}"'
+            f'{{"seq":{event.seq},"time":{self._time_text},"event":"{kind.name}"'
             f',"platform":{self._names.of(event.platform)},"part":{self._names.of(event.part)}'
             f',"cause":{cause},"source":{self._origins.of(event.origin)}'
         )

@@ -85,12 +85,18 @@ def _plain_file(trace: Trace, folder: str) -> str:
     """A file of whole lines that will not grow, under a name that DuckDB takes as it is."""
     path = os.path.realpath(trace.path)
     is_plain_name = path.isprintable() and "\\" not in path.replace(os.sep, "/")
-    if is_plain_name and not trace.is_compressed and trace.is_complete:
+    if is_plain_name and not trace.is_compressed and trace.is_complete and _ends_whole(path):
         return path
     copy = os.path.join(folder, "trace.jsonl")
     with open_output(copy) as stream, writing(copy):
         stream.writelines(trace.blocks())
     return copy
+
+
+def _ends_whole(path: str) -> bool:
+    with open(path, "rb") as stream:
+        stream.seek(-1, os.SEEK_END)
+        return stream.read() == b"\n"
 
 
 def _view(path: str) -> str:

@@ -18,6 +18,8 @@ from afsim_lite.traces.fields import FIELDS, HEADER_KEY, REQUIRED, TRACE_FORMAT,
 BLOCK_BYTES = 1 << 18
 MOST_LINE_BYTES = 1 << 24
 _GZIP_MARK = b"\x1f\x8b"
+_FLUSH_MARK = b"\0\0\xff\xff"
+_COMPLETE = "SIMULATION_COMPLETE"
 _ACCEPTED = {
     name: (kind, int, type(None)) if kind is float else (kind, type(None))
     for name, kind in FIELDS.items()
@@ -71,16 +73,11 @@ class Trace:
     @property
     def is_complete(self) -> bool:
         """False if the run was killed, interrupted or failed, or is still going."""
-        return self.last_event is not None and self.last_event["event"] == "SIMULATION_COMPLETE"
+        return self._ending[1]
 
-    @cached_property
+    @property
     def last_event(self) -> Record | None:
-        start = 0 if self.is_compressed else max(0, os.path.getsize(self.path) - BLOCK_BYTES)
-        line = b""
-        for block in self.blocks(start):
-            line = block.rstrip().rpartition(b"\n")[2] or line
-        # If it is the header, a very long line or a damaged one, reading from the top tells.
-        return self.event_or_none(line) or self.verify()
+        return self._ending[0]
 
     def input_hashes(self) -> dict[str, str]:
         """The SHA-256 of each input file's text, by the name that `source` fields use."""
@@ -146,6 +143,30 @@ class Trace:
     def damage(self, number: int, problem: str) -> TraceError:
         return TraceError(f"{self.path}:{number}: line {number} is damaged: {problem}")
 
+    @cached_property
+    def _ending(self) -> tuple[Record | None, bool]:
+        with _reading(self.path), open(self.path, "rb") as stream:
+            start = stream.seek(max(0, stream.seek(0, os.SEEK_END) - BLOCK_BYTES))
+            tail = stream.read()
+        lines = (_inflated_end(tail) if self.is_compressed else tail).splitlines() or [b""]
+        last = self.event_or_none(lines[-1])
+        if last is not None and last["event"] == _COMPLETE:
+            return last, True
+        # Observers of the run's end may raise events after it, though only at the same instant.
+        earlier = None if self.is_compressed or len(lines) < 4 else self.event_or_none(lines[1])
+        later = self.event_or_none(lines[-2]) if earlier else None
+        return self._scan_end(start if earlier and later and earlier["time"] < later["time"] else 0)
+
+    def _scan_end(self, start: int) -> tuple[Record | None, bool]:
+        line, is_complete, mark = b"", False, _COMPLETE.encode()
+        for block in self.blocks(start):
+            line = block.rstrip().rpartition(b"\n")[2] or line
+            if mark in block:
+                found = (self.event_or_none(each) for each in block.split(b"\n") if mark in each)
+                is_complete |= any(each and each["event"] == _COMPLETE for each in found)
+        # If it is the header, a very long line or a damaged one, reading from the top tells.
+        return self.event_or_none(line) or self.verify(), is_complete
+
     def _open(self) -> BufferedIOBase:
         return gzip.open(self.path) if self.is_compressed else open(self.path, "rb")
 
@@ -180,6 +201,14 @@ def _next_chunk(stream: BufferedIOBase) -> bytes:
     try:
         return stream.read1(BLOCK_BYTES)
     except EOFError:  # a gzip stream that was cut off
+        return b""
+
+
+def _inflated_end(tail: bytes) -> bytes:
+    """What follows a gzip stream's last full flush, where a run puts its last line."""
+    try:
+        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(tail.rpartition(_FLUSH_MARK)[2])
+    except zlib.error:
         return b""
 
 
