@@ -110,7 +110,7 @@ def _view(path: str) -> str:
             compression = 'uncompressed', hive_partitioning = false
         )
         WHERE CASE
-            WHEN seq IS NOT NULL AND time >= 0 AND event IS NOT NULL THEN true
+            WHEN seq IS NOT NULL AND time >= 0 AND isfinite(time) AND event IS NOT NULL THEN true
             WHEN {HEADER_KEY} IS NOT NULL THEN false
             ELSE error('a line is not an event')
         END

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import gzip
 import json
-import math
 import os
+import re
+import sys
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
@@ -20,10 +21,8 @@ MOST_LINE_BYTES = 1 << 24
 _GZIP_MARK = b"\x1f\x8b"
 _FLUSH_MARK = b"\0\0\xff\xff"
 _COMPLETE = "SIMULATION_COMPLETE"
-_ACCEPTED = {
-    name: (kind, int, type(None)) if kind is float else (kind, type(None))
-    for name, kind in FIELDS.items()
-}
+_LARGEST = {int: 2**63, float: sys.float_info.max}
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _KIND_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 _HEADER_FIELDS: dict[str, Any] = {
     "name": "",
@@ -128,10 +127,15 @@ class Trace:
                 problem = "a second trace starts here" if HEADER_KEY in event else ""
                 raise self.damage(number, problem or f"it has no `{name}`")
         for name, value in event.items():
-            if type(value) not in _ACCEPTED.get(name, (type(value),)):
-                raise self.damage(number, f"`{name}` is not {_KIND_NAMES[FIELDS[name]]}")
-        if not 0 <= event["time"] < math.inf:
-            raise self.damage(number, "`time` is out of range")
+            found, kind = type(value), FIELDS.get(name)
+            if found is not kind and value is not None and kind and (found, kind) != (int, float):
+                raise self.damage(number, f"`{name}` is not {_KIND_NAMES[kind]}")
+            if found is not str and (largest := _LARGEST.get(found)) and abs(value) > largest:
+                raise self.damage(number, f"`{name}` is out of range")
+        if event["time"] < 0:
+            raise self.damage(number, "`time` is negative")
+        if b"\\ud" in line and _SURROGATE.search(json.dumps(event, ensure_ascii=False)):
+            raise self.damage(number, "it holds half of a character")
         return event
 
     def event_or_none(self, line: bytes) -> Record | None:

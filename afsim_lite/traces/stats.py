@@ -24,7 +24,7 @@ COUNTED = {
     "MESSAGE_TRANSMITTED": "transmitted",
     "MESSAGE_RECEIVED": "received",
 }
-_BIN = f"CASE WHEN value > 0 THEN floor(ln(value) * {BINS_PER_E_FOLD}) END"
+_BIN = f"CASE WHEN value > 0 THEN floor(ln(value) * {BINS_PER_E_FOLD})::INTEGER END"
 _SKETCH = "count(value) AS counted, avg(value) AS mean, min(value) AS low, max(value) AS high"
 
 # One pass over the file leaves a row per kind of event, part and bin of a histogram.

@@ -1,0 +1,86 @@
+import json
+
+import pytest
+from support import ROOT
+
+from afsim_lite import api
+from afsim_lite.traces.reader import read_trace
+from afsim_lite.traces.stats import trace_stats
+
+# Messages that skip the transmitter's queue beside ones that use it, and a part turned off.
+MIXED = """
+platform a WSF_PLATFORM
+   add comm radio WSF_COMM_TRANSCEIVER transfer_rate 100 bits/sec queue_limit 3 end_comm
+   add processor large LITE_MESSAGE_SOURCE
+      interval exponential 2 sec message_size 150 bits external_link platform b via radio
+   end_processor
+   add processor empty LITE_MESSAGE_SOURCE
+      interval exponential 3 sec external_link platform b via radio
+   end_processor
+end_platform
+platform b WSF_PLATFORM
+   add comm radio WSF_COMM_TRANSCEIVER internal_link desk end_comm
+   add processor desk WSF_DELAY_PROCESSOR
+      number_of_servers 2 time_distribution exponential mean_time 4 sec
+   end_processor
+   execute at_time 99 sec absolute PLATFORM.Processor("desk").TurnOff(); end_execute
+   execute at_time 290 sec absolute PLATFORM.Processor("desk").TurnOn(); end_execute
+end_platform
+end_time 300 sec
+"""
+COMPARED = ("completed", "cancelled", "failed", "discarded", "ignored", "transmitted", "queue_max")
+
+
+def check_agreement(scenario, path, **settings):
+    summary = api.run(scenario, trace=path, output_dir=path.parent, **settings).metrics
+    stats = trace_stats(read_trace(path))
+    found = stats.metrics().values
+    expected = {
+        name: value
+        for name, value in summary.items()
+        if name in found
+        or (value and (name.endswith(COMPARED) or ".wait_" in name or ".latency_" in name))
+    }
+    assert found
+    assert found == pytest.approx(expected, rel=1e-9)
+    moved = sum(value for name, value in summary.items() if name.endswith(".in"))
+    assert sum(stats.moved.values()) == pytest.approx(moved)
+
+
+@pytest.mark.parametrize("share", [0, 0.37])
+@pytest.mark.parametrize("name", ["air_refuelling", "field_repair", "mmc_queue", "reporting_chain"])
+def test_agrees_with_the_summary_of_an_example(tmp_path, name, share):
+    scenario = api.load(ROOT / "scenarios" / f"{name}.txt")
+    check_agreement(scenario, tmp_path / "run.jsonl", warmup=scenario.end_time * share)
+
+
+@pytest.mark.parametrize("warmup", [0, 50, 100])
+def test_agrees_where_queues_are_skipped_or_emptied(tmp_path, warmup):
+    (tmp_path / "mixed.txt").write_text(MIXED)
+    check_agreement(tmp_path / "mixed.txt", tmp_path / "run.jsonl.gz", warmup=warmup)
+
+
+@pytest.mark.parametrize(("warmup", "end"), [(2, 60), (6, 12), (10, 20), (22, 40), (30, 50)])
+def test_agrees_when_events_fall_on_the_limits(sample, tmp_path, warmup, end):
+    check_agreement(sample.with_suffix(".txt"), tmp_path / "run.jsonl", warmup=warmup, end_time=end)
+
+
+def test_figures_worked_out_by_hand(sample, command):
+    found = json.loads(command("stats", sample, "--format", "json").stdout)
+    metrics = found["metrics"]
+    assert found["events"]["MESSAGE_CREATED"] == 4
+    assert metrics["post.clerk.wait_mean"] == (0 + 4) / 2
+    assert metrics["base.staff.CALL.latency_mean"] == (14 + 20) / 2
+    assert metrics["patient.refuel.inlet.wait_max"] == 30 - 15
+    assert found["items"] == {"DIESEL": {"completed": 2, "failed": 1, "moved": 400}}
+    assert found["discards"] == [
+        {"platform": "post", "part": "clerk", "reason": "queue_full", "count": 2}
+    ]
+
+
+def test_tables(sample, command):
+    rows = [line.split() for line in command("stats", sample).stdout.splitlines()]
+    assert ["base.staff.CALL", "2", "17", "14", "20", "20", "20"] in rows
+    assert ["DIESEL", "2", "0", "1", "0", "400"] in rows
+    assert ["hasty.DIESEL:", "busy", "1"] in rows
+    assert "more; --limit" in command("stats", sample, "--limit", 2).stdout

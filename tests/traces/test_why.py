@@ -1,0 +1,107 @@
+import shutil
+
+import pytest
+from support import CASES
+
+from afsim_lite import api
+from afsim_lite.models.events import EVENTS
+from afsim_lite.traces.reader import read_trace
+from afsim_lite.traces.wording import sentence
+
+RING = """
+platform p WSF_PLATFORM
+   add processor source LITE_MESSAGE_SOURCE
+      interval 1 sec maximum_count 1 internal_link a
+   end_processor
+   add processor a WSF_DELAY_PROCESSOR
+      time_distribution constant time 1 sec internal_link b
+   end_processor
+   add processor b WSF_SCRIPT_PROCESSOR internal_link a {} end_processor
+   {}
+end_platform
+end_time 100 sec
+"""
+
+
+def story(command, path, name, *options):
+    seq = next(event["seq"] for event in read_trace(path) if event["event"] == name)
+    return command("why", path, seq, *options).stdout
+
+
+def assert_in_order(text, *phrases):
+    for phrase in phrases:
+        assert phrase in text
+        text = text.partition(phrase)[2]
+
+
+def test_a_discarded_message(sample, command):
+    assert_in_order(
+        story(command, sample, "MESSAGE_DISCARDED"),
+        "post.clerk discarded message 3 (CALL) because its queue was full",
+        "post was created",
+        "3 s later, a timer",
+        "post.calls created message 3",
+        "sample.txt:6 | add processor calls LITE_MESSAGE_SOURCE",
+        "sample.txt:10 | add processor clerk WSF_DELAY_PROCESSOR",
+        "busy with message 1 (CALL) until 6 s",
+        "1 message was in the queue",
+        "`queue_limit`",
+    )
+
+
+def test_a_failed_request(sample, command):
+    assert_in_order(
+        story(command, sample, "EXCHANGE_REQUEST_FAILED"),
+        "hasty for DIESEL failed because the nearest offeror was serving another",
+        "12 s later, a timer",
+        "hasty asked for 200 DIESEL",
+        "sample.txt:41 | script void Ask()",
+        "10 s later, still with no offer",
+        "base was supplying first (exchange 1)",
+        "held 980 DIESEL",
+        "`wait_in_line true`",
+    )
+
+
+def test_a_request_from_too_far_gives_the_distance(tmp_path, command):
+    api.run(CASES / "exchange" / "failed_requests.txt", trace=tmp_path / "run.jsonl")
+    told = story(
+        command, tmp_path / "run.jsonl", "EXCHANGE_REQUEST_FAILED", "--inputs", CASES / "exchange"
+    )
+    # A hundredth of a degree along the equator.
+    assert_in_order(told, "../parts/fuel.txt:21 | script", "tanker, about 1,113 m away")
+
+
+def test_a_part_that_is_off(traced, command):
+    assert "p.b began as `off`" in story(
+        command, traced(RING.format("off", "")), "MESSAGE_DISCARDED"
+    )
+    switch = 'execute at_time 1.5 sec absolute PLATFORM.Processor("b").TurnOff(); end_execute'
+    told = story(command, traced(RING.format("", switch)), "MESSAGE_DISCARDED")
+    assert_in_order(told, "in the way", "p.b was turned off", "at 1.5 s", f"run.txt:10 | {switch}")
+
+
+def test_a_long_chain_keeps_both_ends(traced, command):
+    path = traced(RING.format("", ""))
+    # Every event but SIMULATION_STARTING is a link of this chain.
+    told = command("why", path, 200, "--limit", 10).stdout
+    assert_in_order(told, "created message 1", f"... {199 - 10 - 5} more events", "#191", "#200")
+    assert "more events" not in command("why", path, 200, "--limit", 199).stdout
+
+
+def test_an_edited_input_is_not_quoted(sample, tmp_path, command, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(sample, tmp_path)
+    (tmp_path / "sample.txt").write_text("\n" + sample.with_suffix(".txt").read_text())
+    done = command("why", "sample.jsonl", 1)
+    assert "sample.txt:4\n" in done.stdout
+    assert "has changed since the run" in done.stderr
+
+
+def test_an_event_that_is_not_there(sample, command):
+    assert "has no event 9999" in command("why", sample, 9999, status=1).stderr
+
+
+@pytest.mark.parametrize("name", [name for name in EVENTS if name != "EXCHANGE_QUERIED"])
+def test_every_kind_of_event_has_words(name):
+    assert name not in sentence({"event": name, "platform": "p"})
