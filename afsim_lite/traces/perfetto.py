@@ -6,7 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from afsim_lite.output.files import open_output, writing
@@ -89,7 +89,9 @@ class Messages:
 
     def __init__(self, tracks: Tracks) -> None:
         self._tracks = tracks
-        self._serving: list[tuple[int, int, Service]] = []
+        # Services under way by platform and `seq`, and a heap of when each is due to end.
+        self._serving: dict[str, dict[int, Service]] = defaultdict(dict)
+        self._ends: list[tuple[int, int, str]] = []
         self._idle: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._servers: dict[tuple[str, str], int] = defaultdict(int)
         # The last slice of each message on the move, by `seq`; and of each at rest just now.
@@ -124,17 +126,13 @@ class Messages:
 
     def interrupt(self, platform: str | None, part: str | None, now: int) -> None:
         """Cuts short the services of a part, of a platform, or with neither named, all."""
-        kept = []
-        for entry in self._serving:
-            owner = part_of(entry[2].event)
-            if platform in (None, owner[0]) and part in (None, owner[1]):
-                self._close(entry[2], min(entry[0], now))
-                if platform is not None:
-                    self._tracks.count(platform, f"{owner[1]} queue", now, "length", 0)
-            else:
-                kept.append(entry)
-        heapify(kept)
-        self._serving = kept
+        for each in list(self._serving) if platform is None else [platform]:
+            for service in list(self._serving[each].values()):
+                owner = part_of(service.event)[1]
+                if part in (None, owner):
+                    self._close(service, now)
+                    if platform is not None:
+                        self._tracks.count(platform, f"{owner} queue", now, "length", 0)
 
     def _start_service(self, event: Record, now: int, came_from: Anchor | None) -> Anchor:
         self._finish_services(now)
@@ -145,16 +143,19 @@ class Messages:
         server = heappop(self._idle[owner])
         anchor = self._tracks.anchor(platform, f"{part} server {server}", now)
         end = now + ticks_of(event.get("service") or 0)
-        heappush(self._serving, (end, event["seq"], Service(event, server, anchor, came_from)))
+        self._serving[platform][event["seq"]] = Service(event, server, anchor, came_from)
+        heappush(self._ends, (end, event["seq"], platform))
         return anchor
 
     def _finish_services(self, now: int) -> None:
-        while self._serving and self._serving[0][0] <= now:
-            end, _, service = heappop(self._serving)
-            self._close(service, end)
+        while self._ends and self._ends[0][0] <= now:
+            end, seq, platform = heappop(self._ends)
+            if service := self._serving[platform].get(seq):
+                self._close(service, end)
 
     def _close(self, service: Service, end: int) -> None:
         event = service.event
+        del self._serving[part_of(event)[0]][event["seq"]]
         self._tracks.slice(str(event.get("type")), service.anchor, end, event)
         self._tracks.arrow(service.came_from, service.anchor, event)
         heappush(self._idle[part_of(event)], service.server)
