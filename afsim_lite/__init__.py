@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from afsim_lite.builder.simulation import RunFailure
     from afsim_lite.limits import Limits
     from afsim_lite.output.files import OutputError
+    from afsim_lite.studies.study import StudyError, StudyResult, run_study
     from afsim_lite.traces.reader import TraceError, read_trace
 
 __all__ = [
@@ -22,10 +23,13 @@ __all__ = [
     "RunFailure",
     "Scenario",
     "ScenarioError",
+    "StudyError",
+    "StudyResult",
     "TraceError",
     "load",
     "read_trace",
     "run",
+    "run_study",
     "validate",
 ]
 
@@ -35,6 +39,9 @@ _HOMES = {
     "OutputError": "output.files",
     "RunFailure": "builder.simulation",
     "Scenario": "builder.scenario",
+    "StudyError": "studies.study",
+    "StudyResult": "studies.study",
+    "run_study": "studies.study",
     "TraceError": "traces.reader",
     "read_trace": "traces.reader",
 }

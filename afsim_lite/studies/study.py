@@ -159,7 +159,7 @@ def _carry_out(
         raise
     result = result_of(design, loaded, tallies, extent.goals())
     if folder:
-        from afsim_lite.reports.study_report import study_page
+        from afsim_lite.studies.report import study_page
 
         folder.write_manifest(extent)
         write_runs(folder, result)
