@@ -55,6 +55,11 @@ def event_kinds(_: object, __: object, globs: Sequence[str]) -> list[EventKind]:
         raise click.BadParameter(str(error)) from None
 
 
+def logged_kinds(_: object, __: object, globs: Sequence[str]) -> list[EventKind]:
+    """Unless they are asked for, the changes of level and course would drown the rest."""
+    return [kind for kind in event_kinds(None, None, globs) if globs or kind.is_observable]
+
+
 def _limits(_: object, __: object, given: Sequence[str]) -> Limits:
     raised = {}
     for name, value in named_values(None, None, given).items():

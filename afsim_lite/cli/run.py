@@ -13,7 +13,7 @@ from afsim_lite.builder.loading import Options
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.builder.simulation import RunFailure
 from afsim_lite.cli.failures import failure_text
-from afsim_lite.cli.options import Time, event_kinds, load_or_exit, scenario_inputs
+from afsim_lite.cli.options import Time, load_or_exit, logged_kinds, scenario_inputs
 from afsim_lite.cli.terminal import Terminal
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.text.safety import on_one_line
@@ -30,7 +30,7 @@ from afsim_lite.text.safety import on_one_line
     "--events",
     multiple=True,
     metavar="GLOB",
-    callback=event_kinds,
+    callback=logged_kinds,
     help="Log only these events, such as 'EXCHANGE_*'.",
 )
 @click.option("--trace", metavar="FILE", help="Write every event to a .jsonl or .jsonl.gz file.")

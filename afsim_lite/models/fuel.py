@@ -32,6 +32,7 @@ class Fuel(Part):
         self.own = own
         self.consumption_rate = own.consumption_rate
         self._empty_at: float | None = None
+        self._last_emptied: float | None = None
         platform.install_fuel(self)
 
     def bind(self) -> None:
@@ -48,7 +49,8 @@ class Fuel(Part):
     def finish_initializing(self) -> None:
         # A tank that a script fills while it initializes was never dry.
         self.platform.fuel.history.restart(self.scheduler.now)
-        self._note_if_dry()
+        if self._is_dry():
+            self._note_dry()
 
     def initialize(self) -> None:
         super().initialize()
@@ -68,8 +70,8 @@ class Fuel(Part):
         self.set_consumption_rate(0.0)
 
     def reach(self, kind: str) -> None:
-        if kind == "empty" and self._empty_at is None:
-            self._empty_at = to_seconds(self.scheduler.now)
+        if kind == "empty":
+            self._note_dry()
         if self.events.active and self.platform.is_valid:
             self.report(FUEL_EVENT, (kind, self.platform.fuel.level()), (self.platform, kind))
         if self.platform.is_valid:
@@ -77,8 +79,7 @@ class Fuel(Part):
 
     def restart_metrics(self) -> None:
         self.platform.fuel.restart_metrics()
-        self._empty_at = None
-        self._note_if_dry()
+        self._empty_at = self._last_emptied if self._is_dry() else None
 
     def write_metrics(self, metrics: Metrics) -> None:
         stock = self.platform.fuel
@@ -89,9 +90,13 @@ class Fuel(Part):
         metrics.put(self.path, "ran_dry", int(self._empty_at is not None))
         metrics.put(self.path, "empty_at", self._empty_at)
 
-    def _note_if_dry(self) -> None:
-        if self.platform.fuel.level() == 0.0 and self.consumption_rate > 0.0:
-            self._empty_at = to_seconds(self.scheduler.now)
+    def _is_dry(self) -> bool:
+        return self.platform.fuel.level() == 0.0 and self.consumption_rate > 0.0
+
+    def _note_dry(self) -> None:
+        self._last_emptied = to_seconds(self.scheduler.now)
+        if self._empty_at is None:
+            self._empty_at = self._last_emptied
 
 
 @final

@@ -33,7 +33,11 @@ SECTIONS = (
     Section("Queues", "queue_mean", "wait_mean wait_p95 wait_max queue_mean queue_max utilization"),
     Section("Latency", "latency_mean", "latency_mean latency_p95 latency_max"),
     Section("Containers", "level", "level level_min level_mean in out adjusted"),
-    Section("Transactors", "refused", "completed cancelled failed refused utilization wait_mean"),
+    Section(
+        "Transactors",
+        "refused",
+        "completed cancelled failed refused unfinished utilization wait_mean",
+    ),
     Section("Fuel", "burned", "remaining minimum burned empty_at"),
     Section("Your metrics", "count", "count mean min max p50 p95"),
 )

@@ -53,6 +53,7 @@ class Code(Enum):
     NEVER_FILLED = WARNING, "An offeror starts empty, with nothing to fill it."
     OFTEN_NEGATIVE = WARNING, "A gaussian time is often negative, and then becomes zero."
     NEVER_TURNED_ON = WARNING, "A sensor starts off, and nothing turns it on."
+    NO_SPEED = WARNING, "A mover has somewhere to go, but is never given a speed."
     SIZELESS_MESSAGES = WARNING, "A comm has a rate, but its messages have no size."
     NO_PROXIMITY_LIMIT = WARNING, "Moving platforms exchange at any distance."
     NEVER_DRAINED = WARNING, "A requestor's container fills once, and nothing drains it."

@@ -332,7 +332,12 @@ def test_many_small_draws_from_a_vast_stock_all_count():
 def test_a_request_that_has_filled_up_does_not_cost_others_their_place():
     waiting = [taker(name, 20, t=PATIENT) for name in "abcd"]
     result = run(giver(t="rate 1"), *waiting, at(15, 'C("b").SetCurrentQuantity(20);'))
-    assert result.lines == ["30 a completed 20", "50 c completed 20", "70 d completed 20"]
+    assert result.lines == [
+        "30 a completed 20",
+        "30 b full",
+        "50 c completed 20",
+        "70 d completed 20",
+    ]
 
 
 def test_unlimited_containers_need_one_bound():

@@ -135,3 +135,25 @@ def test_an_arrival_is_caused_by_the_order_to_go_and_not_by_the_targets_turns():
         events=True,
     )
     assert result.named("PLATFORM_DELETED")[0]["cause"] == result.named("FUEL_EVENT")[0]["seq"]
+
+
+def test_two_under_way_that_seek_each_other_turn_straight_in():
+    def under_way(longitude):
+        return f"route position 0n {longitude}e speed 100 m/s position 9n {longitude}e end_route"
+
+    text = chaser(100, under_way(0.1), "lead", "chaser") + chaser(100, under_way(0))
+    assert printed(text) == pytest.approx([DEGREE * 0.1 / 200] * 2, abs=0.01)
+
+
+def test_a_ring_of_three_closes_in():
+    text = chaser(100, "position 0n 0.1e", "a", "b") + chaser(100, "position 0.1n 0e", "b", "c")
+    arrivals = printed(text + chaser(100, "", "c", "a"))
+    assert len(arrivals) >= 3
+    assert max(arrivals) < DEGREE * 0.1 / 100
+
+
+def test_a_ship_stays_beneath_the_aircraft_that_it_follows():
+    check = f"execute at_time 1 hr {RANGE} writeln(PLATFORM.Altitude()); end_execute"
+    ship = chaser(20, check).replace("AIR", "SURFACE")
+    text = lead("position 0n 0.01e altitude 1 km speed 10 m/s position 0n 9e") + ship
+    assert printed(text)[1:] == [1000, 0]

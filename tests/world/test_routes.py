@@ -181,3 +181,18 @@ def test_a_route_without_a_mover_is_not_ignored_silently():
         "platform p WSF_PLATFORM route position 1n 1e end_route end_platform", "warning"
     )
     assert "no mover" in warning["message"]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "count"),
+    [
+        ("position 0n 0e position 0n 1e speed 5 m/s", "", 1),
+        ("", at(1, "PLATFORM.GoToLocation(1, 1);"), 1),
+        ("position 0n 0e position 0n 1e", at(1, "PLATFORM.GoToSpeed(5);"), 0),
+        ("position 0n 0e", "", 0),
+    ],
+)
+def test_a_mover_that_never_gets_a_speed_is_pointed_out(route, body, count):
+    assert [each["code"] for each in problems(vehicle(route, body), "warning")] == [
+        "no-speed"
+    ] * count

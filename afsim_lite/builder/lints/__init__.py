@@ -8,6 +8,7 @@ from afsim_lite.builder.lints import (
     links,
     loads,
     loops,
+    movers,
     processes,
     sensors,
     sizes,
@@ -22,6 +23,17 @@ from afsim_lite.text.diagnostics import Problems
 def lint(scenario: Scenario, drafts: Drafts, problems: Problems) -> None:
     """Runs only on a scenario with no errors."""
     survey = Survey(scenario, drafts)
-    for subject in (processes, links, loops, loads, sizes, gaussians, sensors, trade, stocks):
+    for subject in (
+        processes,
+        links,
+        loops,
+        loads,
+        sizes,
+        gaussians,
+        sensors,
+        movers,
+        trade,
+        stocks,
+    ):
         for warning in subject.warnings(survey):
             problems.add(warning)

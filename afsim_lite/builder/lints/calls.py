@@ -16,7 +16,7 @@ from afsim_lite.text.sources import Span
 SEND, TRANSMIT, SUPPRESS, CHANGE, RESIZE = "send", "transmit", "suppress", "change", "resize"
 TURN_ON, TURN_OFF, DELETE, RETIME = "turn on", "turn off", "delete", "retime"
 RESERVE, REQUEST_ALL, RESTOCK, BURN = "reserve", "request all", "restock", "burn"
-MOVE, MEASURE = "move", "measure"
+MOVE, SET_SPEED, MEASURE = "move", "set speed", "measure"
 
 _METHODS = {
     SEND: "SendMessage",
@@ -33,6 +33,7 @@ _METHODS = {
     RESTOCK: "SetCurrentQuantity",
     BURN: "SetConsumptionRate",
     MOVE: "GoToLocation GoToPlatform FollowRoute",
+    SET_SPEED: "GoToSpeed FollowRoute",
     MEASURE: "SlantRangeTo GroundRangeTo",
 }
 _DEEDS = {method: deed for deed, methods in _METHODS.items() for method in methods.split()}

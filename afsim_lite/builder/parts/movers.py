@@ -1,6 +1,7 @@
 """The movers, and the commands of a route."""
 
 import math
+from functools import partial
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.part_types import PartType
@@ -39,8 +40,8 @@ ROUTE_COMMANDS = [
 ]
 
 
-def _settle(draft: Draft, site: Site) -> MoverSettings:
-    settings = site.fill(MoverSettings, draft)
+def _settle(draft: Draft, site: Site, flies: bool) -> MoverSettings:
+    settings = site.fill(MoverSettings, draft, flies=flies)
     if settings.minimum_speed > settings.maximum_speed:
         problem = "`minimum_speed` is above `maximum_speed`"
         site.problems.report(
@@ -56,7 +57,7 @@ for _medium, _ending in (("AIR", "extrapolate"), ("GROUND", "stop"), ("SURFACE",
         "Follows a route along geodesics at steady speeds, and turns at once.",
         script_class="WsfPlatformPart",
         model=Mover,
-        settle=_settle,
+        settle=partial(_settle, flies=_medium == "AIR"),
         commands=[
             Command(
                 "at_end_of_path",

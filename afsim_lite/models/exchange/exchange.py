@@ -175,7 +175,7 @@ class Exchange(Flow):
 
     def _conclude(self, kind: EventKind, values: tuple[Value, ...], callback: str) -> None:
         self._report(kind, values)
-        for party in self._parties():
+        for party in [self.requestor] if self.outcome == FAILED else self._parties():
             self._scheduler.cause = self._cause
             party.conclude(self, callback)
 

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Final, final
 
 from afsim_lite.models.events import PLATFORM_CAPABILITY_CHANGED
+from afsim_lite.models.exchange.line import Line
 from afsim_lite.models.neighbours import Neighbours
 
 if TYPE_CHECKING:
@@ -20,13 +21,14 @@ NO_PROVIDER: Final = "no_provider"
 
 @final
 class Suppliers:
-    """The offerors of one item."""
+    """The offerors of one item, and the requests that wait for them."""
 
     def __init__(self) -> None:
         self.offerors: dict[int, list[Offeror]] = {}
         self.platforms = Neighbours()
         # Those with an offeror that may be free. A search drops any that it finds are not.
         self.available = Neighbours()
+        self.line = Line()
         self.has_debug = False
         self._longest_limit = 0.0
         self._any_ignores_distance = False
@@ -113,11 +115,11 @@ class Market:
         return self._exchanges
 
     def add(self, offeror: Offeror) -> None:
-        self._suppliers_of(offeror).add(offeror)
+        self.suppliers_of(offeror).add(offeror)
 
     def remove(self, offeror: Offeror) -> None:
         """Takes out an offeror whose platform is going, with any others of that item there."""
-        self._suppliers_of(offeror).remove(offeror.platform)
+        self.suppliers_of(offeror).remove(offeror.platform)
 
     def count_reservation(self, platform: Platform, capability: str, is_held: bool) -> None:
         key = (platform.index, capability)
@@ -142,14 +144,9 @@ class Market:
             return platform
         return None
 
-    def note_available(self, offeror: Offeror) -> None:
-        """The offeror may be able to serve again."""
-        if not offeror.platform.is_leaving:
-            self._suppliers_of(offeror).available.add(offeror.platform)
-
     def search(self, requestor: Requestor, addressee: int | None) -> Search:
         found = Search()
-        suppliers = self._suppliers_of(requestor)
+        suppliers = self.suppliers_of(requestor)
         seeker = requestor.platform
         reach = suppliers.reach_for(requestor)
         if addressee is not None:
@@ -171,7 +168,7 @@ class Market:
                 break
         return found
 
-    def _suppliers_of(self, transactor: Transactor) -> Suppliers:
+    def suppliers_of(self, transactor: Transactor) -> Suppliers:
         item = transactor.container.settings
         key = (item.item, item.is_service)
         if key not in self._suppliers:

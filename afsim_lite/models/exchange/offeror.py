@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, REQUESTED, Exchange
+from afsim_lite.models.exchange.market import Suppliers
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.exchange.transactor import DISABLED, READY, Transactor, TransactorSettings
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 class Offeror(Transactor):
     def __init__(self, processor: ExchangeProcessor, settings: TransactorSettings) -> None:
         super().__init__(processor, settings)
-        # The requests that wait for this offeror, longest first.
+        # The requests in line whose time-out waits for this offeror to be done.
         self.line: dict[Requestor, None] = {}
+        self._suppliers: Suppliers = processor.world.market.suppliers_of(self)
         self._reserved = self._reservation(math.inf if settings.auto_reserve else 0.0)
         self._reserved_rate = 0.0
         self._is_advertised = False
@@ -30,8 +32,8 @@ class Offeror(Transactor):
         self._is_line_timing_out = False
         restocking = Restocking(self)
         self.stock.watchers.append(restocking)
-        if settings.auto_reserve and settings.keep > 0.0:
-            # Burning fuel can use up the offer between exchanges.
+        if settings.keep > 0.0:
+            # Burning fuel can use up what was spare when it was offered.
             self.stock.add_mark("keep", settings.keep, restocking)
 
     def state(self) -> str:
@@ -91,21 +93,25 @@ class Offeror(Transactor):
             self.processor.advertise(self, is_offering)
 
     def call_next(self) -> None:
-        self.processor.world.market.note_available(self)
-        if self.line and self.exchange is None:
+        if not self.platform.is_leaving:
+            self._suppliers.available.add(self.platform)
+        if self._suppliers.line.is_in_use() and self.exchange is None:
             self.scheduler.start(self._next_turn, 0)
 
     def serve_line(self) -> None:
         if self.exchange is None and self.is_listening() and not self.hindrance():
-            for requestor in self.line:
-                exchange = requestor.exchange
-                if exchange is not None and requestor.is_within_reach_of(self):
-                    exchange.put_to(self)
-                    break
+            first = self._suppliers.line.first_for(self)
+            if first is not None and first.exchange is not None:
+                first.exchange.put_to(self)
         if self.exchange is None:
             self._is_line_timing_out = True
-            for requestor in self.line:
+            for requestor in list(self.line):
                 requestor.reconsider_waiting()
+
+    def stop_at_keep(self) -> None:
+        exchange = self.exchange
+        if exchange is not None and exchange.ends > self.scheduler.now:
+            exchange.cancel("empty")
 
     def answer(self, step: str, exchange: Exchange) -> None:
         requestor = exchange.requestor
@@ -163,6 +169,9 @@ class Restocking(StockWatcher):
 
     def stock_changed(self) -> None:
         self._offeror.take_stock()
+
+    def mark_reached(self, name: str) -> None:
+        self._offeror.stop_at_keep()
 
 
 @final

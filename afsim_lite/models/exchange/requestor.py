@@ -9,6 +9,7 @@ from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Metrics, Samples
 from afsim_lite.kernel.streams import Sampler, Stream
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange
+from afsim_lite.models.exchange.line import Line
 from afsim_lite.models.exchange.separation import SeparationWatch
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.exchange.transactor import READY, Transactor, TransactorSettings
@@ -24,7 +25,8 @@ class Requestor(Transactor):
         super().__init__(processor, settings)
         self._addressee: int | None = None
         self._reason = ""
-        self._lines: list[Offeror] = []
+        self._line: Line = processor.world.market.suppliers_of(self).line
+        self._awaited: list[Offeror] = []
         self._waits = Samples()
         self._service_times: Stream | None = None
         self._negotiation = Timer(Negotiation(self))
@@ -84,19 +86,24 @@ class Requestor(Transactor):
         if search.winner is not None:
             exchange.put_to(search.winner)
         elif search.busy:
-            self._lines = search.busy
-            for offeror in search.busy:
-                offeror.line[self] = None
+            self._line.join(self)
+            self._wait_for(search.busy)
         else:
             self.start_time_out()
 
     def reconsider_waiting(self) -> None:
-        """Starts the time-out once none of the offerors that it waits for is busy any more."""
-        if any(offeror.is_worth_waiting_for() for offeror in self._lines):
+        """Starts the time-out once no offeror within reach is busy any more."""
+        if any(offeror.is_worth_waiting_for() for offeror in self._awaited):
             return
         search = self.processor.world.market.search(self, self._addressee)
-        self._reason = search.reason if search.winner is None else "busy"
-        self.start_time_out()
+        if search.winner is not None:
+            search.winner.call_next()
+            self._wait_for([search.winner])
+        elif search.busy:
+            self._wait_for(search.busy)
+        else:
+            self._reason = search.reason
+            self.start_time_out()
 
     def reach(self, offeror: Transactor) -> float:
         """How far apart the two may be."""
@@ -106,8 +113,12 @@ class Requestor(Transactor):
             return math.inf
         return min(self.settings.proximity_limit, offeror.settings.proximity_limit)
 
-    def is_within_reach_of(self, offeror: Offeror) -> bool:
-        return self.platform.range_to(offeror.platform) <= self.reach(offeror)
+    def would_take_from(self, offeror: Offeror) -> bool:
+        giver = offeror.platform
+        if giver is self.platform or self._addressee not in (None, giver.index):
+            return False
+        reach = self.reach(offeror)
+        return reach == math.inf or self.platform.range_to(giver) <= reach
 
     def rate_with(self, offeror: Offeror) -> float:
         """The least rate of both transactors and containers. Random ones are drawn here."""
@@ -125,7 +136,7 @@ class Requestor(Transactor):
 
     def enter(self, step: str, exchange: Exchange) -> None:
         if step == OFFERED:
-            self._leave_lines()
+            self._leave_line()
             self.stop_time_out()
             self.stock.inflows.append(exchange)
         elif step == SUPPLIED:
@@ -137,7 +148,7 @@ class Requestor(Transactor):
         if exchange.quantity > 0.0:
             exchange.accept()
         else:  # the container filled up since the request
-            exchange.cancel("full")
+            exchange.fail("full")
 
     def leave(self, exchange: Exchange) -> None:
         super().leave(exchange)
@@ -145,7 +156,7 @@ class Requestor(Transactor):
         if self._separation is not None:
             self._separation.stop()
             self._separation = None
-        self._leave_lines()
+        self._leave_line()
         if exchange.offeror is not None:
             self.stock.release(exchange, exchange.moved)
             self.container.total_in += exchange.moved
@@ -173,10 +184,18 @@ class Requestor(Transactor):
                 exchange, self.platform, offeror.platform, self.reach(offeror)
             )
 
-    def _leave_lines(self) -> None:
-        for offeror in self._lines:
+    def _wait_for(self, offerors: list[Offeror]) -> None:
+        self.stop_time_out()
+        for offeror in offerors:
+            if self not in offeror.line:
+                offeror.line[self] = None
+                self._awaited.append(offeror)
+
+    def _leave_line(self) -> None:
+        self._line.leave(self)
+        for offeror in self._awaited:
             del offeror.line[self]
-        self._lines = []
+        self._awaited = []
 
 
 @final

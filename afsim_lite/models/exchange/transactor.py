@@ -141,6 +141,7 @@ class Transactor(Party):
         for outcome in (COMPLETED, CANCELLED, "failed"):
             metrics.put(owner, outcome, self._outcomes.get(outcome, 0))
         metrics.put(owner, "refused", self.refused)
+        metrics.put(owner, "unfinished", int(self.exchange is not None))
         metrics.put(owner, "utilization", self._transferring.mean(self.scheduler.now))
         metrics.put(owner, "range_max", self._longest_range)
 

@@ -67,6 +67,26 @@ class Leg(Course):
         return float(self._line.Position(self.speed * min(seconds, self.duration))["azi2"]) % 360.0
 
 
+@final
+class Shadow(Course):
+    """Another course's track over the ground, at an altitude of its own."""
+
+    def __init__(self, above: Course, altitude: float) -> None:
+        start = Point(above.start.latitude, above.start.longitude, altitude)
+        super().__init__(start, above.began, above.heading)
+        self.speed = above.speed
+        self.pace = above.speed * (1.0 + max(altitude, 0.0) / LEAST_RADIUS)
+        self.duration = above.duration
+        self._above = above
+
+    def point_after(self, seconds: float) -> Point:
+        point = self._above.point_after(seconds)
+        return Point(point.latitude, point.longitude, self.start.altitude)
+
+    def heading_after(self, seconds: float) -> float:
+        return self._above.heading_after(seconds)
+
+
 def course_to(start: Point, began: int, heading: float, end: Point, speed: float) -> Course:
     """With no way to go it lasts no time; with no speed, for ever."""
     line = ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 class MoverSettings(NamedTuple):
+    flies: bool
     at_end_of_path: str
     minimum_speed: float
     maximum_speed: float
@@ -48,6 +49,9 @@ class Mover(Part):
             self.scheduler.start(Timer(Departure(self, self._itinerary)), 0)
             self._itinerary.begin()
 
+    def is_free(self) -> bool:
+        return self.on and not self.is_paused
+
     def set_speed(self, speed: float | None) -> None:
         if speed is not None:
             self.speed = min(max(speed, self.own.minimum_speed), self.own.maximum_speed)
@@ -57,7 +61,7 @@ class Mover(Part):
         self._itinerary.resume()
 
     def return_to_route(self) -> None:
-        if self.plan is not self._itinerary:
+        if self.plan is not self._itinerary and self._itinerary.has_more():
             self._itinerary.resume()
 
     def pause(self, is_paused: bool) -> None:
@@ -100,8 +104,7 @@ class Mover(Part):
         platform = self.platform
         self._here = platform.location() if here is None else here
         self._heading = platform.heading()
-        is_free = self.on and not self.is_paused
-        course, seconds = self.plan.choose() if is_free else (self.standing(), math.inf)
+        course, seconds = self.plan.choose() if self.is_free() else (self.standing(), math.inf)
         if seconds < math.inf:
             self.scheduler.start(self._timer, to_ticks(seconds))
             self._timer.cause = self._ordered_by

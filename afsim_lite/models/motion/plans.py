@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.models.events import WAYPOINT_REACHED
 from afsim_lite.models.geodesy import Point
 from afsim_lite.models.motion.course import Course
-from afsim_lite.models.motion.crossing import interception
 from afsim_lite.models.motion.route import Route
 
 if TYPE_CHECKING:
     from afsim_lite.models.motion.mover import Mover
-    from afsim_lite.models.platform import Platform
-
-# Metres within which a pursuer is with its target.
-TOGETHER: Final = 0.01
-# A pursuer that cannot catch up takes aim again no sooner than this, in seconds.
-SHORTEST_CHASE: Final = 10.0
 
 
 class Plan:
@@ -40,10 +33,6 @@ class Plan:
 
     def abandon(self) -> None:
         """Another plan takes over."""
-
-    def leader(self) -> Platform | None:
-        """The platform that the mover is keeping with."""
-        return None
 
 
 @final
@@ -115,6 +104,9 @@ class Itinerary(Plan):
     def abandon(self) -> None:
         self._waits_until = 0
 
+    def has_more(self) -> bool:
+        return self._next is not None
+
     def resume(self) -> None:
         if self._next is not None and self.mover.speed == 0.0:
             self.mover.set_speed(self._route[self._next].speed)
@@ -164,66 +156,3 @@ class Removal(Plan):
 
     def arrive(self) -> None:
         self.mover.platform.delete()
-
-
-@final
-class Pursuit(Plan):
-    """Meets another platform, then shares its course for as long as that is slow enough."""
-
-    def __init__(self, mover: Mover, target: Platform) -> None:
-        super().__init__(mover)
-        self._target = target
-        self._has_met = False
-
-    def take_over(self) -> None:
-        self._target.followers[self.mover] = None
-
-    def abandon(self) -> None:
-        self._target.followers.pop(self.mover, None)
-
-    def leader(self) -> Platform | None:
-        return self._target if self._has_met else None
-
-    def choose(self) -> tuple[Course, float]:
-        mover, target = self.mover, self._target
-        if not target.is_valid:
-            return mover.standing(), math.inf
-        here, now = mover.platform.location(), mover.scheduler.now
-        distance = here.ground_range_to(target.location())
-        if distance <= TOGETHER:
-            if not self._has_met:
-                return mover.standing(), 0.0
-            if target.course.speed <= mover.speed:
-                return mover.standing() if self._leads_its_leader() else target.course, math.inf
-        else:
-            self._has_met = False
-        if mover.speed == 0.0:
-            return mover.standing(), math.inf
-        seconds = None if self._has_met else interception(here, mover.speed, target.course, now)
-        elapsed = target.course.elapsed(now)
-        if seconds is None:
-            # It cannot be caught on this course, so head for where that ends, or where it will be.
-            seconds = target.course.duration - elapsed
-            if not 0.0 < seconds < math.inf:
-                seconds = max(distance / mover.speed, SHORTEST_CHASE)
-        course = mover.towards(target.course.point_after(elapsed + seconds))
-        return course, max(min(seconds, course.duration), 1e-9)
-
-    def arrive(self) -> None:
-        mover, there = self.mover, self._target.location()
-        has_come = (
-            not self._has_met and mover.platform.location().ground_range_to(there) <= TOGETHER
-        )
-        self._has_met = has_come
-        mover.steer(there if has_come else None)
-        if has_come:
-            mover.platform.run_hook("on_arrival")
-
-    def _leads_its_leader(self) -> bool:
-        """Whether the two follow each other, or are in a ring that does; then nobody leads."""
-        seen = {self.mover.platform}
-        ahead: Platform | None = self._target
-        while ahead is not None and ahead not in seen:
-            seen.add(ahead)
-            ahead = None if ahead.mover is None else ahead.mover.plan.leader()
-        return ahead is self.mover.platform

@@ -5,7 +5,8 @@ from typing import Any
 
 from afsim_lite.models.geodesy import Point
 from afsim_lite.models.motion.mover import Mover
-from afsim_lite.models.motion.plans import Errand, Plan, Pursuit
+from afsim_lite.models.motion.plans import Errand, Plan
+from afsim_lite.models.motion.pursuit import Pursuit
 from afsim_lite.models.platform import Platform
 from afsim_lite.models.sensor import Sensor
 from afsim_lite.scripts.classes import ScriptClass
