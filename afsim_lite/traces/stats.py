@@ -38,12 +38,38 @@ _TALLY = f"""
     FROM (SELECT *, coalesce(wait, latency) AS value FROM events)
     GROUP BY ALL
 """
+# Only the bins that hold these percentiles matter; merging those between them saves much memory.
+_PERCENTS = (50, 95, 99)
+_ZONE = " + ".join(
+    f"(100 * ({rank}) >= {percent} * total)::INTEGER"
+    for percent in _PERCENTS
+    for rank in ("so_far", "so_far - counted")
+)
+_MESSAGES = f"""
+    WITH ranked AS (
+        SELECT *, sum(counted) OVER owner AS total,
+            sum(counted) OVER (owner ORDER BY bin NULLS FIRST ROWS UNBOUNDED PRECEDING) AS so_far
+        FROM stats_tally WHERE is_measured AND event LIKE 'MESSAGE%'
+        WINDOW owner AS (PARTITION BY platform, part, detail, event)
+    )
+    SELECT platform, part, detail, event, sum(events), sum(counted),
+        if(count(*) = 1, min(mean), sum(mean * counted) / sum(counted)), min(low), max(high)
+    FROM ranked GROUP BY platform, part, detail, event, {_ZONE} ORDER BY ALL
+"""
 # A part that is turned off empties its queue.
 _LONGEST_QUEUES = """
     SELECT platform, part, greatest(
         max(longest) FILTER (is_measured),
         arg_max(last_length, last_seq) FILTER (NOT is_measured), 0)
     FROM stats_tally WHERE longest IS NOT NULL OR detail = 'off' GROUP BY ALL
+"""
+_COMMS_THAT_QUEUED = """
+    SELECT platform, part FROM stats_tally WHERE event = 'MESSAGE_TRANSMITTED'
+    INTERSECT SELECT platform, part FROM stats_tally WHERE event = 'MESSAGE_PROCESSING_STARTED'
+"""
+_ALL_TRANSMISSIONS = """
+    SELECT platform, part, events FROM stats_tally
+    WHERE event = 'MESSAGE_TRANSMITTED' AND is_measured
 """
 _UNQUEUED_TRANSMISSIONS = """
     WITH sending AS MATERIALIZED (
@@ -101,7 +127,10 @@ def _samples() -> dict[Owner, Samples]:
 
 @dataclass
 class TraceStats:
-    """`events` counts the whole trace; all else leaves the warm-up out. Times are in seconds."""
+    """`events` counts the whole trace; all else leaves the warm-up out. Times are in seconds.
+
+    Of the quantiles of `waits` and `latencies`, only p50, p95 and p99 are kept.
+    """
 
     is_complete: bool
     warmup: float
@@ -169,8 +198,8 @@ def trace_stats(trace: Trace, connection: Connection | None = None) -> TraceStat
     warmup = to_seconds(to_ticks(stats.warmup)) or -1.0
     connection.execute(_TALLY, {"warmup": warmup})
     _count_events(stats, trace, connection)
+    _tally_unqueued(connection, warmup)
     _add_messages(stats, connection)
-    _add_transmissions(stats, connection, warmup)
     if stats.events["EXCHANGE_QUERIED"]:
         _add_exchanges(stats, connection, warmup)
     return stats
@@ -189,9 +218,7 @@ def _count_events(stats: TraceStats, trace: Trace, connection: Connection) -> No
 
 
 def _add_messages(stats: TraceStats, connection: Connection) -> None:
-    query = """SELECT platform, part, detail, event, events, counted, mean, low, high
-        FROM stats_tally WHERE is_measured AND event LIKE 'MESSAGE%' ORDER BY ALL"""
-    for platform, part, detail, event, count, *sketch in _named(rows_of(connection, query), 3):
+    for platform, part, detail, event, count, *sketch in _named(rows_of(connection, _MESSAGES), 3):
         owner = (platform, part)
         if event in COUNTED:
             stats.parts[owner][COUNTED[event]] += count
@@ -207,16 +234,19 @@ def _add_messages(stats: TraceStats, connection: Connection) -> None:
             stats.waits.setdefault((platform, part), Samples())
 
 
-def _add_transmissions(stats: TraceStats, connection: Connection, warmup: float) -> None:
+def _tally_unqueued(connection: Connection, warmup: float) -> None:
     """A message that takes no time to send skips the queue, and counts as a wait of zero."""
-    unqueued = {owner: counts["transmitted"] for owner, counts in stats.parts.items()}
-    query = "SELECT DISTINCT platform, part FROM stats_tally WHERE event LIKE '%_STARTED'"
-    if any(unqueued.get(owner) for owner in rows_of(connection, query)):
-        rows = rows_of(connection, _UNQUEUED_TRANSMISSIONS, {"warmup": warmup})
-        unqueued = {(platform, part): count for platform, part, count in _named(rows, 2)}
-    for owner, count in unqueued.items():
-        if count:
-            stats.waits[owner].add(0.0, count)
+    # Only where a comm has also used its queue does it take another pass to tell the two apart.
+    has_queued = connection.execute(_COMMS_THAT_QUEUED).fetchall()
+    connection.execute(
+        f"""
+        INSERT INTO stats_tally
+            (platform, part, counted, event, is_measured, events, mean, low, high)
+        SELECT *, 'MESSAGE_PROCESSING_STARTED', true, 0, 0, 0, 0
+        FROM ({_UNQUEUED_TRANSMISSIONS if has_queued else _ALL_TRANSMISSIONS})
+        """,
+        {"warmup": warmup} if has_queued else {},
+    )
 
 
 def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> None:
