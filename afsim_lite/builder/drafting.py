@@ -17,6 +17,9 @@ from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import listed, suggestion
 from afsim_lite.text.words import Word
 
+# Each compares a name with all others, and nobody reads this many errors.
+MOST_SUGGESTIONS = 200
+
 
 class Drafting:
     """`rules` say how each kind of inner block joins a draft; any other kind is appended."""
@@ -36,7 +39,7 @@ class Drafting:
         self.actions: dict[str, Callable[[Draft, Use], None]] = {}
         # The kinds of thing of which one lost its name, so that any name could be that one's.
         self.nameless: set[str] = set()
-        self._advice: dict[tuple[str, str], str] = {}
+        self._advice: dict[object, str] = {}
 
     def draft_of(self, block: Block) -> Draft:
         draft = Draft(block, commands_in(block.keyword))
@@ -77,11 +80,17 @@ class Drafting:
         is_global = what in ("platform", "route", "command chain") or what.endswith(" type")
         if what in self.nameless:
             return
-        if (what, name.text) not in self._advice or not is_global:
-            self._advice[what, name.text] = help or suggestion(name.text, known, f"{what}s")
-        problem, help = f"there is no {what} `{name.text}`", self._advice[what, name.text]
+        problem = f"there is no {what} `{name.text}`"
+        help = help or self.advice(name, what, known, problem if is_global else None)
         subject = name.text if is_global else ""
         self.problems.add(Diagnostic(Code.UNDEFINED_NAME, problem, name, help, subject=subject))
+
+    def advice(self, name: Word, what: str, known: Iterable[str], key: object = None) -> str:
+        """Help for an undefined name. Names with one `key` get the same."""
+        key = key or name
+        if key not in self._advice and len(self._advice) < MOST_SUGGESTIONS:
+            self._advice[key] = suggestion(name.text, known, f"{what}s")
+        return self._advice.get(key, "")
 
     def _use(self, draft: Draft, use: Use) -> None:
         command = use.command

@@ -119,7 +119,8 @@ class Inheritance:
     def _is_foreign(self, kind: str, name: str) -> bool:
         if kind == "platform" or not name.startswith("WSF_") or self._kinds_with_type(name):
             return False
-        return (kind, name) in STAND_INS or typo_of(name, self._type_names(kind)) is None
+        known = [*_built_in_names(kind), *_stand_ins(kind)]
+        return name in known or typo_of(name, known) is None
 
     def _report_unknown_type(self, kind: str, type: Word) -> None:
         others = self._kinds_with_type(type.text)
@@ -151,7 +152,7 @@ class Inheritance:
     def _type_names(self, kind: str) -> Iterator[str]:
         yield from _built_in_names(kind)
         yield from (name for each, name in self.definitions if each == kind)
-        yield from (name for each, name in STAND_INS if each == kind)
+        yield from _stand_ins(kind)
 
     def _add_part(self, platform: Draft, block: Block) -> None:
         part = self.instance(block)
@@ -217,6 +218,10 @@ def _key(kind: str, name: Word | None) -> tuple[str, str] | None:
 
 def _built_in_names(kind: str) -> list[str]:
     return [PLATFORM_ROOT] if kind == "platform" else list(PART_TYPES[kind])
+
+
+def _stand_ins(kind: str) -> list[str]:
+    return [name for each, name in STAND_INS if each == kind]
 
 
 def _unknown(block: Block) -> Draft:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from afsim_lite.builder.drafts import Draft
@@ -11,12 +12,13 @@ from afsim_lite.syntax import values
 from afsim_lite.syntax.arguments import Arguments
 from afsim_lite.syntax.vocabulary import Command, Kind
 from afsim_lite.text.codes import Code
-from afsim_lite.text.spelling import suggestion
+from afsim_lite.text.spelling import MOST_CANDIDATES
 from afsim_lite.text.words import Word
 
 if TYPE_CHECKING:
     from afsim_lite.builder.drafting import Drafting
 
+ANY_COMM = "\n"
 AUDIENCES = ("commander", "peers", "subordinates")
 
 
@@ -104,11 +106,13 @@ class LinkResolver:
         platform: Draft,
         platforms: Mapping[str, Draft],
         chains: Mapping[str, None],
+        comms: Mapping[str, None],
         drafting: Drafting,
     ) -> None:
         self._platform = platform
         self._platforms = platforms
         self._chains = chains
+        self._comms = comms
         self._drafting = drafting
         self._problems = drafting.problems
 
@@ -150,19 +154,14 @@ class LinkResolver:
         )
 
     def _check_some_platform_has(self, comm: Word) -> None:
-        platforms = self._platforms.values()
-        if not any(each.is_incomplete or each.child("comm", comm.text) for each in platforms):
-            known = dict.fromkeys(name for each in platforms for name in _part_names(each, "comm"))
-            help = suggestion(comm.text, known, "comms")
-            self._problems.report(
-                Code.UNDEFINED_NAME, f"no platform has a comm `{comm.text}`", comm, help
-            )
+        if comm.text not in self._comms and ANY_COMM not in self._comms:
+            self._drafting.report_undefined("comm", comm, self._comms)
 
     def _find(self, platform: Draft, kind: str, name: Word) -> Draft | None:
         part = platform.child(kind, name.text)
         if part is None and not platform.is_incomplete:
-            help = suggestion(name.text, _part_names(platform, kind), f"{kind}s")
-            for other in platform.each("part"):
+            help = self._drafting.advice(name, kind, _part_names(platform, kind))
+            for other in islice(platform.each("part"), MOST_CANDIDATES):
                 if other.type_name == name.text:
                     help = f"`{name.text}` is a type; the part of that type is `{other.name}`"
                 elif other.name == name.text:
@@ -173,5 +172,14 @@ class LinkResolver:
         return None if part is None or part.is_left_out else part
 
 
-def _part_names(platform: Draft, kind: str) -> list[str]:
-    return [part.name for part in platform.each("part") if part.definition.keyword == kind]
+def comm_names(platforms: Iterable[Draft]) -> dict[str, None]:
+    """Those of every platform, with `ANY_COMM` if one may have lost a comm to a mistake."""
+    return {
+        name: None
+        for each in dict.fromkeys(platforms)
+        for name in ([ANY_COMM] if each.is_incomplete else _part_names(each, "comm"))
+    }
+
+
+def _part_names(platform: Draft, kind: str) -> Iterator[str]:
+    return (part.name for part in platform.each("part") if part.definition.keyword == kind)

@@ -52,7 +52,10 @@ def check(names: Sequence[str], options: Options) -> Checked:
     defines = Defines(options.defines, files.spend)
     try:
         with no_collection(), room_to_recurse(FRAMES_PER_NESTING_LEVEL * options.limits.nesting):
-            words = Words([files.open(name) for name in names], defines, problems)
+            sources = files.open_all(names)
+            if problems.error_count:
+                return Checked(problems.in_reading_order())
+            words = Words(sources, defines, problems)
             tree = Reader(words, files, VOCABULARY, problems, options.limits).read()
             scenario, drafts = build(
                 tree, Triage(problems, options.skip_unsupported), options.limits

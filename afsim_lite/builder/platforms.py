@@ -7,7 +7,7 @@ import itertools
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.inheritance import Inheritance
-from afsim_lite.builder.links import LinkResolver
+from afsim_lite.builder.links import LinkResolver, comm_names
 from afsim_lite.builder.routes import Routes
 from afsim_lite.builder.scripting import scope_of, scripts_of
 from afsim_lite.builder.site import Site
@@ -106,10 +106,11 @@ class Freezer:
             use.value[0] for draft in platforms.values() for use in draft.uses("command_chain")
         )
         self._chains = dict.fromkeys([DEFAULT_CHAIN, *named])
+        self._comms = comm_names(platforms.values())
         self._contents: dict[object, tuple[Site, tuple[PartSettings, ...], Scripts]] = {}
 
     def site(self, platform: Draft, scope: Scope) -> Site:
-        links = LinkResolver(platform, self._platforms, self._chains, self._drafting)
+        links = LinkResolver(platform, self._platforms, self._chains, self._comms, self._drafting)
         return Site(self._problems, self._compiler, scope, platform, links)
 
     def platform(self, name: str, draft: Draft) -> PlatformSettings:

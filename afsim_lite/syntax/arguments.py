@@ -45,7 +45,9 @@ class Arguments:
         if word.keyword in self._closers or word.is_end:
             raise self.missing(what)
         if word.flaw is not None:
-            raise Mistake(word.flaw.code, word.flaw.message, word, word.flaw.help)
+            raise Mistake(
+                word.flaw.code, word.flaw.message, word, word.flaw.help, word.flaw.subject
+            )
         return word
 
     def take(self) -> Word:

@@ -36,6 +36,8 @@ class Openers:
         arguments = self._reader.arguments
         arguments.begin(self._words.last, " ".join(slots))
         names: list[Word | None] = []
+        if slots == ["TYPE"]:
+            self._drop_needless_name()
         try:
             for slot in slots:
                 is_type = slot == "TYPE"
@@ -93,6 +95,15 @@ class Openers:
         if len(self._blocks) > depth:
             reader.add_stray(diagnostic)  # so that nothing is said to be missing from it
         return True
+
+    def _drop_needless_name(self) -> None:
+        keyword, name = self._words.last, self._words.peek()
+        type = self._words.following(name)
+        is_name = not name.text.isupper() and not self._reader.is_keyword(name)
+        if is_name and type.text[:1].isalpha() and type.text.isupper() and not type.starts_line:
+            problem = f"a platform's {keyword.text} has no name, only a type"
+            help = f"remove `{name.text}`"
+            self._reader.problems.report(Code.INVALID_VALUE, problem, self._words.take(), help)
 
     def _unopened(self, keywords: list[str], word: Word) -> str | None:
         """The keyword whose closing word is the first ahead to have no opener."""

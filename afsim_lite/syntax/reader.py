@@ -135,6 +135,8 @@ class Reader:
             self.recovery.skip_arguments()
         if isinstance(item, Use) or not is_guess:
             self.add(item)
+        if command.support is not Support.SIMULATED and not is_guess:
+            self.recovery.skip_unclosed_body(word)
 
     def follow(self, directive: Command, word: Word) -> None:
         if directive.name != "$define":  # only that can be taken back

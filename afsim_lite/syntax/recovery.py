@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from afsim_lite.syntax.directives import DIRECTIVES
-from afsim_lite.syntax.nesting import OpenBlock
+from afsim_lite.syntax.nesting import OpenBlock, indentation
 from afsim_lite.syntax.outline import VERBS, Outline
 from afsim_lite.syntax.tree import Stray
 from afsim_lite.syntax.vocabulary import Support
@@ -59,6 +59,22 @@ class Recovery:
             return False
         self._words.move_to(*self._ahead.end_of(f"end_{word.keyword}", word))
         return True
+
+    def skip_unclosed_body(self, opener: Word) -> None:
+        """Passes over what is indented below a foreign command, if it makes no sense here."""
+        first = self._words.peek()
+        if not opener.starts_line or not _is_below(first, opener) or self._reader.is_keyword(first):
+            return
+        while _is_below(self._words.peek(), opener):
+            self._words.take()
+            self._words.skip_line()
+        closer = f"end_{opener.text}"
+        if typo_of(self._words.peek().text, [closer]):
+            self._words.take()
+        problem = f"`{opener.text}` is not closed: expected `{closer}`"
+        related = ((self._words.last, "the block seems to end here"),)
+        help = f"write `{closer}` after what it holds"
+        self._reader.add_stray(Diagnostic(Code.UNCLOSED_BLOCK, problem, opener, help, related))
 
     def skip_arguments(self) -> None:
         while not (word := self._words.peek()).starts_line and not self._reader.is_keyword(word):
@@ -168,3 +184,8 @@ class Recovery:
             if word.keyword in openers and self._is_closed_ahead(word.keyword, word):
                 return
             self._words.take()
+
+
+def _is_below(word: Word, opener: Word) -> bool:
+    is_line = word.starts_line and not word.is_end and word.source is opener.source
+    return is_line and indentation(word) > indentation(opener)

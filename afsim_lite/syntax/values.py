@@ -14,7 +14,7 @@ from afsim_lite.syntax.units import Dimension, dimension_of
 from afsim_lite.syntax.vocabulary import Kind
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake
-from afsim_lite.text.spelling import typo_of
+from afsim_lite.text.spelling import listed, typo_of
 from afsim_lite.text.words import Word
 
 BOOLEANS = dict.fromkeys(("true", "yes", "on", "enable"), True)
@@ -119,7 +119,10 @@ def read_path(arguments: Arguments) -> str:
 
 def skip_line(arguments: Arguments) -> None:
     """Passes over the arguments of a command whose form is not known."""
-    while not (word := arguments.words.peek()).starts_line and not arguments.is_keyword(word):
+    while not arguments.is_keyword(word := arguments.words.peek()) and not word.is_end:
+        is_value = _NUMBER.match(word.text) or dimension_of(word.text)
+        if word.starts_line and not is_value:
+            return
         arguments.take()
 
 
@@ -154,6 +157,11 @@ def or_word(kind: Kind, words: Mapping[str, Any]) -> Kind:
 
     def read(arguments: Arguments) -> Any:
         word = arguments.take_if(*words)
+        found = arguments.words.peek()
+        if word is None and found.text[:1].isalpha() and (match := typo_of(found.text, words)):
+            raise arguments.unexpected(
+                found, f"a value or {listed(words)}", f"did you mean `{match}`?"
+            )
         return kind.read(arguments) if word is None else words[word.text]
 
     return Kind("|".join([kind.usage, *words]), read, (*kind.words, *words))

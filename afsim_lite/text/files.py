@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from afsim_lite.limits import Limits
@@ -61,6 +61,18 @@ class Files:
         if is_new and self._encoding is None:
             self._warn_of_guess(source)
         return source
+
+    def open_all(self, names: Iterable[str]) -> list[Source]:
+        """Reports each file that cannot be read."""
+        sources = []
+        for name in names:
+            try:
+                sources.append(self.open(name))
+            except Refusal:
+                raise
+            except Mistake as mistake:
+                self._problems.add(mistake.diagnostic)
+        return sources
 
     def include(self, written: str, at: Span, once: bool) -> Source | None:
         name = self._find(self.expand_path(written, at), at)
@@ -172,7 +184,11 @@ class Files:
 def _implausibility(reading: CharsetMatch) -> tuple[bool, bool, int]:
     """The library judges prose. A scenario can be too short for that, but it has words."""
     text = str(reading)
-    return "\0" in text, "utf_8" not in reading.could_be_from_charset, -text.count(" ")
+    return (
+        "\0" in text,
+        "utf_8" not in reading.could_be_from_charset,
+        -sum(map(text.count, " \t\n")),
+    )
 
 
 def _similar_file(name: str) -> str:

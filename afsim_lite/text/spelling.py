@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from os.path import commonprefix
 
 TYPO_EDITS = 2
 # Comparing each unknown name with every name of a huge scenario would take quadratic time.
@@ -13,6 +14,10 @@ def edits_between(first: str, second: str, most: int) -> int:
     """Insertions, deletions, changes and swaps of neighbours; `most` + 1 if there are more."""
     if abs(len(first) - len(second)) > most:
         return most + 1
+    if len(set(first) ^ set(second)) > 2 * most:  # an edit loses one letter and gains one at most
+        return most + 1
+    shared = len(commonprefix([first, second]))
+    first, second = first[shared:], second[shared:]
     earlier: list[int] = []
     previous = list(range(len(second) + 1))
     for row, letter in enumerate(first, 1):
@@ -54,7 +59,8 @@ def nearest(word: str, candidates: Iterable[str]) -> str | None:
         for name in names
         if min(len(name), len(word)) > 2 and (lowered in name.lower() or name.lower() in lowered)
     )
-    return typo_of(word, names, max(TYPO_EDITS, len(word) // 3)) or next(overlapping, None)
+    most = min(max(TYPO_EDITS, len(word) // 3), len(word) - 1)  # something of the word must stay
+    return typo_of(word, names, most) or next(overlapping, None)
 
 
 def suggestion(word: str, candidates: Iterable[str], what: str = "choices") -> str:

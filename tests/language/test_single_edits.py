@@ -5,6 +5,8 @@ import re
 import string
 from dataclasses import dataclass
 
+from support import SCENARIOS
+
 from afsim_lite.builder.loading import Options, check
 
 KINDS = ("drop", "misspell", "swap")
@@ -74,3 +76,17 @@ def is_well_reported(errors, edit, tree):
         around = [each.opener.line for each in blocks_around(tree, line)]
         allowed.update([each for each in around if each != line][-1:])
     return errors[0].span.line in allowed
+
+
+def test_a_single_edit_makes_one_error_in_its_place():
+    breaking, badly_reported = 0, []
+    for path in SCENARIOS:
+        text = path.read_text(encoding="utf-8")
+        tree = checked_as(path, text).tree
+        for edit in edits_of(text, 1200 // len(SCENARIOS), path.name):
+            errors = errors_in(path, edit.text)
+            breaking += bool(errors)
+            if errors and not is_well_reported(errors, edit, tree):
+                badly_reported.append((path.name, edit.words, [each.message for each in errors]))
+    assert breaking > 800
+    assert len(badly_reported) <= 0.05 * breaking, badly_reported
