@@ -13,7 +13,7 @@ from afsim_lite.text.codes import Code
 from afsim_lite.text.defines import Defines
 from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.sources import File, Span
-from afsim_lite.text.spelling import typo_of
+from afsim_lite.text.spelling import MOST_SUGGESTIONS, typo_of
 from afsim_lite.text.words import Word
 
 _UNDEFINED = (Code.UNDEFINED_NAME, Code.UNDEFINED_VARIABLE)
@@ -24,7 +24,6 @@ _NUMBER = re.compile(r"[-+.]?[0-9]")
 _VARIABLE = re.compile(r"\$<([^\s:>]+)[^>\n]*>\$")
 SHORTEST_MISSPELT = 4
 MOST_OTHER_USES = 3
-MOST_TRACED = 200
 
 
 class Causes:
@@ -55,7 +54,9 @@ class Causes:
         for count, ((code, name), uses) in enumerate(groups.items()):
             if name in lost or (has_lost_file and _may_be_in_any_file(uses[0])):
                 replaced |= dict.fromkeys(uses)
-            elif count < MOST_TRACED and (cause := self._misspelt_definition(code, name, uses)):
+            elif count < MOST_SUGGESTIONS and (
+                cause := self._misspelt_definition(code, name, uses)
+            ):
                 replaced |= {**dict.fromkeys(uses), uses[0]: cause}
             else:
                 replaced |= self._merged(name, uses)

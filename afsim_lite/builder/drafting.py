@@ -14,11 +14,8 @@ from afsim_lite.syntax.vocabulary import Support
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.sources import Span
-from afsim_lite.text.spelling import listed, suggestion
+from afsim_lite.text.spelling import MOST_SUGGESTIONS, listed, suggestion
 from afsim_lite.text.words import Word
-
-# Each compares a name with all others, and nobody reads this many errors.
-MOST_SUGGESTIONS = 200
 
 
 class Drafting:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from afsim_lite.builder.drafts import Draft
@@ -12,7 +11,6 @@ from afsim_lite.syntax import values
 from afsim_lite.syntax.arguments import Arguments
 from afsim_lite.syntax.vocabulary import Command, Kind
 from afsim_lite.text.codes import Code
-from afsim_lite.text.spelling import MOST_CANDIDATES
 from afsim_lite.text.words import Word
 
 if TYPE_CHECKING:
@@ -161,7 +159,7 @@ class LinkResolver:
         part = platform.child(kind, name.text)
         if part is None and not platform.is_incomplete:
             help = self._drafting.advice(name, kind, _part_names(platform, kind))
-            for other in islice(platform.each("part"), MOST_CANDIDATES):
+            for other in platform.each("part") if help else ():
                 if other.type_name == name.text:
                     help = f"`{name.text}` is a type; the part of that type is `{other.name}`"
                 elif other.name == name.text:

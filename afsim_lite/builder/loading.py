@@ -66,7 +66,7 @@ def check(names: Sequence[str], options: Options) -> Checked:
         problems.add(mistake.diagnostic)
         return Checked(problems.in_reading_order())
     defines.report_unused(problems)
-    diagnostics = problems.in_reading_order()
+    diagnostics = problems.in_reading_order(files.read)
     if problems.error_count:
         diagnostics = Causes(tree, defines, files.read.values()).reduce(diagnostics)
     if problems.error_count or any(each.code is Code.NOT_SIMULATED for each in diagnostics):

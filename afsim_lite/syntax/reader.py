@@ -19,13 +19,14 @@ from afsim_lite.syntax.script_parser import ScriptParser
 from afsim_lite.syntax.swaps import Swaps
 from afsim_lite.syntax.tree import Block, Stray, Use
 from afsim_lite.syntax.vocabulary import Command, Support, Vocabulary
+from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic, Mistake, Problems, Refusal
 from afsim_lite.text.files import Files
 from afsim_lite.text.words import Frame, Word, Words
 
-# A point between two steps: the place in the text, the open blocks, and how many tokens,
-# problems and definitions there were. A plain tuple, since one is made for every command.
-Mark = tuple[Frame, int, Word, list[OpenBlock], int, int, int]
+# A point between two steps: the place in the text, the open blocks, how many tokens, problems
+# and definitions there were, and `reopened_at`. A plain tuple, since every command makes one.
+Mark = tuple[Frame, int, Word, list[OpenBlock], int, int, int, Word | None]
 
 
 class Reader:
@@ -58,6 +59,8 @@ class Reader:
         words, problems, marks = self.words, self.problems, self._swaps.marks
         self._push(words.last, "", self.grammar.top)
         self._feed(self.grammar.top.commands, None)  # so that even an empty file has a token
+        if (word := words.peek()).is_end:
+            problems.report(Code.EMPTY_INPUT, "this input holds no commands", word)
         while not (word := words.peek()).is_end:
             marks.append(self.mark())
             errors = problems.error_count
@@ -89,11 +92,13 @@ class Reader:
 
     def mark(self) -> Mark:
         words = self.words
+        reopened_at = self.openers.reopened_at
         counts = len(self._tokens), self.problems.count(), len(words.defines.history)
-        return words.frame, words.offset, words.last, self.blocks.copy(), *counts
+        return words.frame, words.offset, words.last, self.blocks.copy(), *counts, reopened_at
 
     def rewind(self, mark: Mark) -> None:
-        frame, offset, self.words.last, self.blocks[:], tokens, problems, definitions = mark
+        frame, offset, self.words.last, self.blocks[:], tokens, problems, definitions, at = mark
+        self.openers.reopened_at = at
         self.words.move_to(frame, offset)
         del self._tokens[tokens:]
         self.problems.rewind(problems)

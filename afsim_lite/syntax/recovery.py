@@ -37,6 +37,9 @@ class Recovery:
         if word.flaw is not None:
             self._words.take()
             self._skip(word.flaw)
+        elif "\x1b" in word.text:
+            problem = "this is a terminal's colour code, which is no part of a scenario"
+            self._skip(Diagnostic(Code.FOREIGN_SYNTAX, problem, self._words.take(), "remove it"))
         elif word.keyword.startswith(FENCES):
             self._skip_fence(self._words.take())
         elif word.keyword.startswith(FOREIGN_COMMENTS):

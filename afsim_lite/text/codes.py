@@ -14,6 +14,7 @@ class Code(Enum):
     UNDEFINED_VARIABLE = ERROR, "A `$<NAME>$` or a path variable has no value."
     UNUSED_DEFINE = ERROR, "A `-D` names a variable that the files never use."
     LIMIT_EXCEEDED = ERROR, "The input is larger or deeper than a stated limit."
+    EMPTY_INPUT = WARNING, "The input is empty, or holds only comments."
     ASSUMED_ENCODING = WARNING, "Text outside comments depends on a guess at the encoding."
 
     # Words and blocks

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake, Problems
 from afsim_lite.text.sources import Excerpt, Passage, Span
-from afsim_lite.text.spelling import nearest, suggestion
+from afsim_lite.text.spelling import MOST_SUGGESTIONS, nearest, suggestion
 
 if TYPE_CHECKING:
     from afsim_lite.text.words import Word
@@ -27,6 +28,7 @@ class Defines:
         self.used: set[str] = set()
         self._defined: dict[str, str] = {}
         self._spend = spend
+        self._nearest: dict[str, str | None] = {}
         self.places: dict[str, Word] = {}
         # Each name as it was defined, with the value that it had until then.
         self.history: list[tuple[str, str | None]] = []
@@ -81,7 +83,9 @@ class Defines:
         if value is None and colon:
             value = _USE_OR_OPENING.sub(lambda inner: self._value_of(inner[0], at), default)
         if value is None:
-            match = nearest(name, [*self.given, *self._defined])
+            if name not in self._nearest and len(self._nearest) < MOST_SUGGESTIONS:
+                self._nearest[name] = nearest(name, chain(self.given, self._defined))
+            match = self._nearest.get(name)
             help = f"add `$define {name} VALUE` above, or pass `-D {name}=VALUE`"
             help = f"did you mean `{match}`?" if match else help
             raise Mistake(Code.UNDEFINED_VARIABLE, f"`{name}` is not defined", at, help, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -78,8 +79,9 @@ class Problems:
         while len(self._found) > count:
             self.error_count -= self._found.popitem()[1].severity == ERROR
 
-    def in_reading_order(self) -> list[Diagnostic]:
-        files: dict[str, int] = {}
+    def in_reading_order(self, paths: Iterable[str] = ()) -> list[Diagnostic]:
+        """`paths` are those of the files, in the order in which they were opened."""
+        files = {path: rank for rank, path in enumerate(paths)}
 
         def position(diagnostic: Diagnostic) -> list[int]:
             if diagnostic.span is None:

@@ -23,7 +23,9 @@ GUESSED_ENCODINGS = {"gbk": "GBK", "cp1252": "Windows-1252"}
 LEAST_FILE_COST = 1_000
 
 _PATH_VARIABLE = re.compile(r"\$\(([^)]*)\)|\$\{([^}]*)\}")
-_COMMENT_OR_NON_ASCII = re.compile(r'"[ -!#-~]*"|(?:#|//).*|/\*(?s:.*?)\*/|([^\x00-\x7f\xa0]+)')
+_COMMENT_OR_NON_ASCII = re.compile(
+    r'"[ -!#-~]*"|(?<![^\s;{}])(?:(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z))|([^\x00-\x7f\xa0]+)'
+)
 
 
 class Overlay(dict[str, str]):
@@ -163,7 +165,11 @@ class Files:
         if best is None or "\0" in str(best):
             expected = self._encoding or "UTF-8, UTF-16, GBK or Windows-1252"
             help = "save it as plain text in UTF-8, or name its encoding with --encoding"
-            raise Mistake(Code.UNREADABLE_FILE, f"`{name}` is not text in {expected}", at, help)
+            problem = f"`{name}` is not text in {expected}"
+            if best is not None:
+                line = str(best).partition("\0")[0].count("\n") + 1
+                problem += f": line {line} holds a NUL character"
+            raise Mistake(Code.UNREADABLE_FILE, problem, at, help)
         return str(best), "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding
 
     def _warn_of_guess(self, source: Source) -> None:
@@ -181,14 +187,11 @@ class Files:
                 return
 
 
-def _implausibility(reading: CharsetMatch) -> tuple[bool, bool, int]:
+def _implausibility(reading: CharsetMatch) -> tuple[int, bool]:
     """The library judges prose. A scenario can be too short for that, but it has words."""
     text = str(reading)
-    return (
-        "\0" in text,
-        "utf_8" not in reading.could_be_from_charset,
-        -sum(map(text.count, " \t\n")),
-    )
+    gaps = sum(map(text.count, " \t\n"))
+    return text.count("\0") - gaps, "utf_8" not in reading.could_be_from_charset
 
 
 def _similar_file(name: str) -> str:

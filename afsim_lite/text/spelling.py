@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from os.path import commonprefix
 
 TYPO_EDITS = 2
 # Comparing each unknown name with every name of a huge scenario would take quadratic time.
 MOST_CANDIDATES = 2_000
 LONGEST_NAME = 80
+# For the same reason only this many names get a suggestion; nobody reads more errors.
+MOST_SUGGESTIONS = 200
 
 
 def edits_between(first: str, second: str, most: int) -> int:
@@ -16,8 +17,8 @@ def edits_between(first: str, second: str, most: int) -> int:
         return most + 1
     if len(set(first) ^ set(second)) > 2 * most:  # an edit loses one letter and gains one at most
         return most + 1
-    shared = len(commonprefix([first, second]))
-    first, second = first[shared:], second[shared:]
+    while first and first[0] == second[:1]:
+        first, second = first[1:], second[1:]
     earlier: list[int] = []
     previous = list(range(len(second) + 1))
     for row, letter in enumerate(first, 1):

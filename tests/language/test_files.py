@@ -231,3 +231,9 @@ def test_a_limit_is_located_and_names_its_option(files, limit):
     (error,) = errors_of(files, limits=Limits(input_size=1_000_000))
     assert f"--limit {limit}=" in error["help"]
     assert error["line"]
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_stray_nul_is_named_and_is_no_sign_of_utf_16(padding):
+    (error,) = errors_of({"main.txt": f"end_time 5 s\nrandom_seed \0 3{padding}"})
+    assert "line 2 holds a NUL" in error["message"]

@@ -65,6 +65,7 @@ SLIPS = [
     ("end_time 5 s; <<", "remove the `;`"),
     ("end_time 5 s; five seconds <<", "remove the `;`"),
     ("```afsim <<\nend_time 5 s\n```", "Markdown"),
+    ("\x1b[32m# a comment\x1b[0m <<", "colour code"),
     ("simulation_name \u201ctwo words\u201d <<", "curly quotes"),
     ('simulation_name "two words\u201d <<', "curly quotes"),
     ('simulation_name "two words <<\nend_time 5 s', "not closed"),
