@@ -52,7 +52,7 @@ class RunFiles:
             if report:
                 trace = stack.enter_context(_reporting(report, trace))
             if trace:
-                from afsim_lite.output.trace_file import tracing
+                from afsim_lite.traces.writer import tracing
 
                 self._flushes.append(stack.enter_context(tracing(simulation, trace)))
             for output, path in outputs:

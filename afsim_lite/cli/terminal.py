@@ -21,7 +21,7 @@ MOST_BUFFERED = 1 << 16
 _TROUBLE = ("MESSAGE_DISCARDED", "EXCHANGE_REQUEST_FAILED", "FUEL_EVENT")
 
 
-def _coloured(event: str) -> str:
+def coloured(event: str) -> str:
     topic = {"MESSAGE": "cyan", "EXCHANGE": "green"}.get(event.partition("_")[0], "magenta")
     return click.style(event, "yellow" if event in _TROUBLE else topic)
 
@@ -32,7 +32,7 @@ class Terminal:
     def __init__(self) -> None:
         self._is_terminal = sys.stdout.isatty()
         has_colour = self._is_terminal and not os.environ.get("NO_COLOR")
-        self._format = LogFormat(_coloured if has_colour else str)
+        self._format = LogFormat(coloured if has_colour else str)
         self._pending: list[str] = []
         self._size = 0
         self._is_mid_line = False

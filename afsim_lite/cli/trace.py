@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afsim_lite.cli.options import Time, event_kinds
-from afsim_lite.cli.terminal import _coloured
+from afsim_lite.cli.terminal import coloured
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.models.events import EVENTS
 from afsim_lite.output.files import OutputError, check_outputs
@@ -91,7 +91,7 @@ def show(
     with _opened(path) as opened:
         chosen = islice(selected(opened, selection), limit)
         if form == "text":
-            count = _write(listing.as_text(chosen, _coloured if has_colour else str))
+            count = _write(listing.as_text(chosen, coloured if has_colour else str))
             if count == 0 and limit != 0:
                 _say("note", "no event matches")
         else:

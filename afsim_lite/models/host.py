@@ -105,7 +105,9 @@ class Host:
                 "scripts set each other off without end", help=world.limits.advice("call_depth")
             )
         world.script_depth += 1
+        cause = self.scheduler.cause
         result = script(self.context, *arguments) if arguments else script(self.context)
+        self.scheduler.cause = cause
         world.script_depth -= 1
         return result
 

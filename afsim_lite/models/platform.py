@@ -178,6 +178,9 @@ class Platform(Host):
         lead_followers(self)
 
     def restart_metrics(self) -> None:
+        if self._final_metrics is not None:  # nothing of it lies in the period that is measured
+            self._final_metrics = Metrics()
+            return
         for part in self.parts:
             part.restart_metrics()
 

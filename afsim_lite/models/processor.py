@@ -87,11 +87,13 @@ class Processor(Part):
 
     def send(self, message: Message) -> None:
         """Sends a script's message over the processor's links."""
+        cause = self.scheduler.cause
         outgoing = self.adopt(message)
         if self.on:
             self.outgoing_links().send(outgoing)
         else:
             self.receive(outgoing)
+        self.scheduler.cause = cause
 
     def outgoing_links(self) -> Links:
         return self.links

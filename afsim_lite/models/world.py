@@ -166,7 +166,7 @@ class World:
         return self.settings.message_sizes.get(message.type, self.settings.default_message_size)
 
     def restart_metrics(self) -> None:
-        for platform in self.platforms.values():
+        for platform in self.created:
             platform.restart_metrics()
         self.user_metrics.restart_metrics()
 

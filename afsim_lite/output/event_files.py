@@ -8,8 +8,8 @@ from functools import partial
 from types import SimpleNamespace
 
 from afsim_lite.builder.file_outputs import FileOutput, TimeFormat
-from afsim_lite.kernel.events import Event, Listener, Value
-from afsim_lite.output.csv_cells import safe_cell
+from afsim_lite.kernel.events import Event, Listener
+from afsim_lite.output.csv_cells import csv_cell
 from afsim_lite.output.log import TICKS_PER_SECOND, LogFormat, seconds_text
 
 
@@ -44,13 +44,7 @@ def csv_writer(output: FileOutput, write: Callable[[str], object]) -> Listener:
         values = event.fields()
         cells = [event.platform, event.part, *(values.get(field) for field in fields)]
         rows.writerow(
-            [time_text(output.time_format, event.time), event.kind.name, *map(_cell, cells)]
+            [time_text(output.time_format, event.time), event.kind.name, *map(csv_cell, cells)]
         )
 
     return write_row
-
-
-def _cell(value: Value) -> Value:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return safe_cell(value) if isinstance(value, str) else value

@@ -8,7 +8,7 @@ from afsim_lite.reports.wording import clipped, counted, dotted, time_text
 from afsim_lite.traces.database import Connection, events_where
 from afsim_lite.traces.obstacles import advice, obstacles
 from afsim_lite.traces.stats import TraceStats
-from afsim_lite.traces.wording import sentence
+from afsim_lite.traces.wording import because
 
 MOST_OF_A_KIND = 5
 LONGEST_SENTENCE = 300
@@ -154,7 +154,4 @@ def _finding(
 def _because(kind: Kind, reason: str | None) -> str:
     """The reason as the event's sentence gives it, or its code if it has no wording."""
     code = clipped(reason or "")
-    _, because, meaning = sentence({"event": kind.event_with_reason, "reason": code}).partition(
-        "because "
-    )
-    return because + meaning or code
+    return because(kind.event_with_reason, code) or code

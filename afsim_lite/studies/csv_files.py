@@ -6,7 +6,7 @@ import codecs
 import csv
 from collections.abc import Iterable, Sequence
 
-from afsim_lite.output.csv_cells import safe_cell
+from afsim_lite.output.csv_cells import csv_cell, safe_cell
 from afsim_lite.studies.design import as_number
 from afsim_lite.studies.folder import Folder, replacing
 from afsim_lite.studies.results import Row, StudyResult, key_of
@@ -40,5 +40,5 @@ def _write(path: str, result: StudyResult, columns: Sequence[str], rows: Iterabl
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(map(safe_cell, [*varied, *columns]))
         for row in rows:
-            cells = [safe_cell(c) if isinstance(c, str) else c for c in map(row.get, columns)]
+            cells = [csv_cell(row.get(column)) for column in columns]
             writer.writerow(typed[tuple(row[name] for name in varied)] + cells)

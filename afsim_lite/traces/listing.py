@@ -7,9 +7,9 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from types import SimpleNamespace
 
-from afsim_lite.kernel.events import Event, EventKind, Value
+from afsim_lite.kernel.events import Event, EventKind
 from afsim_lite.models.events import EVENTS
-from afsim_lite.output.csv_cells import safe_cell
+from afsim_lite.output.csv_cells import csv_cell
 from afsim_lite.output.log import LogFormat
 from afsim_lite.text.safety import on_one_line
 from afsim_lite.traces.fields import COMMON, FIELDS, Record, event_ticks, part_of
@@ -55,10 +55,4 @@ def as_csv(lines: Iterable[Line]) -> Iterator[str]:
     rows = csv.writer(SimpleNamespace(write=str), lineterminator="\n")
     yield rows.writerow(FIELDS)
     for event, _ in lines:
-        yield rows.writerow([_cell(value) for value in map(event.get, FIELDS)])
-
-
-def _cell(value: Value) -> Value:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return safe_cell(value) if isinstance(value, str) else value
+        yield rows.writerow([csv_cell(value) for value in map(event.get, FIELDS)])

@@ -104,6 +104,18 @@ def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
             yield Finding(f"{text} (exchange {each.get('exchange')})", each)
     for _, finding in holders[:MOST_LISTED]:
         yield finding
+    if holders:
+        yield from _meanwhile(connection, holders[0][0], request["seq"], failure["seq"])
+
+
+def _meanwhile(connection: Connection, holder: str, asked: int, failed: int) -> Iterator[Finding]:
+    """For a request that waited in line, the reason lies in how that wait ended."""
+    clause = """seq > $asked AND seq < $failed AND (
+        (event = 'EXCHANGE_COMPLETED' AND offeror = $holder) OR (platform = $holder AND event IN
+            ('PLATFORM_CAPABILITY_CHANGED', 'PROCESSOR_TURNED_OFF', 'PLATFORM_DELETED')))
+        ORDER BY seq DESC LIMIT 2"""
+    for each in events_where(connection, clause, holder=holder, asked=asked, failed=failed)[::-1]:
+        yield Finding(f"while it waited, {sentence(each)}", each)
 
 
 def _holders(connection: Connection, request: Record) -> list[tuple[str, Finding]]:
@@ -133,7 +145,7 @@ def _holders(connection: Connection, request: Record) -> list[tuple[str, Finding
     for platform, part, stock, seq, time, source, level in stocks:
         distance = here.slant_range_to(places[platform]) if here and platform in places else None
         away = "" if distance is None else f", about {distance:,.0f} m away,"
-        held = f"{figure(round(max(level or 0.0, 0.0), 9))} {asked['item']} in {part}.{stock}"
+        held = f"{figure(round(max(level or 0.0, 0.0), 3))} {asked['item']} in {part}.{stock}"
         evidence = {"seq": seq, "time": time, "source": source}
         finding = Finding(f"when the request was made, {platform}{away} held {held}", evidence)
         found.append((distance or 0.0, platform, finding))

@@ -91,6 +91,11 @@ def sentence(event: Record) -> str:
     if event.get("wait"):
         words["waited"] = f" after a wait of {words['wait']} s"
     if reason := words["reason"]:
-        meaning = _REASONS.get(name, {}).get(reason)
-        words["because"] = f" because {meaning} ({reason})" if meaning else f" ({reason})"
+        words["because"] = f" {because(name, reason) or f'({reason})'}"
     return template.format_map(words).strip()
+
+
+def because(event: str, reason: str) -> str:
+    """A reason in plain words, or the empty string if it has none."""
+    meaning = _REASONS.get(event, {}).get(reason)
+    return f"because {meaning} ({reason})" if meaning else ""

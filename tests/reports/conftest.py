@@ -13,8 +13,8 @@ import pytest
 from support import scenario_of
 
 from afsim_lite.builder.simulation import Simulation
-from afsim_lite.output.trace_file import tracing
 from afsim_lite.reports.trace_report import write_report
+from afsim_lite.traces.writer import tracing
 
 FLAGS = [
     "--headless",

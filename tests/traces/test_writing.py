@@ -12,8 +12,8 @@ from support import ROOT, afsim_lite
 
 from afsim_lite import api
 from afsim_lite.builder.simulation import RunFailure
-from afsim_lite.output.trace_file import LiveGzip
 from afsim_lite.traces.reader import read_trace
+from afsim_lite.traces.writer import LiveGzip
 
 QUEUE = ROOT / "scenarios" / "mmc_queue.txt"
 TALKER = """

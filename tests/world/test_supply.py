@@ -44,3 +44,8 @@ def test_a_burning_tanker_never_gives_what_it_keeps():
 def test_a_tank_that_ran_dry_during_the_warm_up_keeps_its_time():
     glider = "platform g WSF_PLATFORM add fuel WSF_FUEL maximum_quantity 91 kg consumption_rate 1 kg/s end_fuel end_platform"
     assert supply(glider, warmup=200).metrics["g.fuel.empty_at"] == 91
+
+
+def test_a_platform_deleted_during_the_warm_up_has_no_metrics():
+    gone = "platform gone TANKER execute at_time 5 sec PLATFORM.DeletePlatform(); end_execute end_platform"
+    assert {name.split(".")[0] for name in supply(TANKER, gone, warmup=10).metrics} == {"tanker"}

@@ -36,7 +36,9 @@ def _suppress(each: Processor) -> None:
 
 
 def _send(each: Comm, message: Message, audience: str, name: str, to: str = "") -> None:
+    cause = each.scheduler.cause
     each.send(each.adopt(message), ExternalLink(audience, name, each.name, to))
+    each.scheduler.cause = cause
 
 
 def _declare_chain_send(audience: str) -> None:
