@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from afsim_lite.builder.loading import Checked, Options, check
 from afsim_lite.builder.scenario import Scenario
@@ -17,6 +17,10 @@ from afsim_lite.models.events import events_matching
 from afsim_lite.run_files import RunFiles
 from afsim_lite.text.codes import NOTE
 from afsim_lite.text.render import as_record, as_text
+
+if TYPE_CHECKING:
+    from afsim_lite.dis.link import Link
+    from afsim_lite.dis.pacing import Pacer
 
 Path = str | os.PathLike[str]
 Record = dict[str, Value]
@@ -91,6 +95,7 @@ class Run:
 
     `write` takes what scripts print, which is otherwise kept for the result. `trace`, `summary`
     and `report` name files to write, and `output_dir` confines those that the scenario names.
+    Without `allow_network`, a DIS link may use only a loopback address.
     Use `with`, or call `finish` or `close`, so that the files are closed.
     """
 
@@ -107,6 +112,7 @@ class Run:
         summary: Path | None = None,
         report: Path | None = None,
         output_dir: Path = ".",
+        allow_network: bool = False,
     ) -> None:
         scenario = scenario if isinstance(scenario, Scenario) else load(scenario)
         self._output: list[str] = []
@@ -120,9 +126,26 @@ class Run:
             write=self.files.write_script_output,
             output_dir=os.fspath(output_dir),
         )
-        self._stack = ExitStack()
         paths = [None if each is None else os.fspath(each) for each in (trace, summary, report)]
-        self._stack.enter_context(self.files.opened(self.simulation, *paths))
+        self._link: Link | None = None
+        self._pacer: Pacer | None = None
+        with ExitStack() as stack:
+            wire = None
+            if scenario.dis is not None:  # first, so that a refusal leaves every file as it was
+                from afsim_lite.dis.wire import open_socket
+
+                wire = stack.enter_context(open_socket(scenario.dis, allow_network))
+            stack.enter_context(self.files.opened(self.simulation, *paths))
+            if scenario.dis is not None and wire is not None:
+                from afsim_lite.dis import link
+
+                self._link = link.Link(self.simulation.world, scenario.dis, wire)
+                stack.callback(self._link.sign_off)
+            if scenario.clock_rate is not None:
+                from afsim_lite.dis import pacing
+
+                self._pacer = pacing.Pacer(self.simulation, scenario.clock_rate, self._link)
+            self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -153,13 +176,15 @@ class Run:
             self.files.flush()
             on_progress()
 
-        self.simulation.run_until(time, between_batches)
+        (self._pacer or self.simulation).run_until(time, between_batches)
         self.files.flush()
 
     def finish(self, on_progress: Callable[[], object] = bool) -> None:
         """Runs to the end, and completes the files."""
         with self._stack:
             self.run_until(self.simulation.end_time, on_progress)
+            if self._link is not None:
+                self._link.sign_off()
             self.simulation.run()
             self.files.complete(self.simulation)
 

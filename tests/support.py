@@ -14,6 +14,8 @@ from afsim_lite.text.render import as_record, as_text
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 SCENARIOS = sorted((ROOT / "scenarios").glob("*.txt"))
+# The others need a partner, and take real time.
+SELF_CONTAINED = [path for path in SCENARIOS if not path.stem.startswith("dis_")]
 
 
 @dataclass

@@ -8,7 +8,7 @@ import hashlib
 import json
 
 import pytest
-from support import ROOT, SCENARIOS
+from support import ROOT, SELF_CONTAINED
 
 import afsim_lite
 
@@ -26,11 +26,11 @@ def fingerprint(path):
     return f"{len(events)} events, {digest.hexdigest()[:16]}"
 
 
-@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SELF_CONTAINED, ids=lambda path: path.stem)
 def test_a_bundled_scenario_runs_as_before(path):
     assert fingerprint(path) == json.loads(STORED.read_text())[path.stem]
 
 
 if __name__ == "__main__":
-    fingerprints = {path.stem: fingerprint(path) for path in SCENARIOS}
+    fingerprints = {path.stem: fingerprint(path) for path in SELF_CONTAINED}
     STORED.write_text(json.dumps(fingerprints, indent=1) + "\n")

@@ -3,6 +3,7 @@
 from functools import cache
 
 from afsim_lite.builder import parts
+from afsim_lite.builder.dis_interface import DIS_COMMANDS, DIS_EXCHANGE_COMMANDS
 from afsim_lite.builder.file_outputs import OUTPUT_COMMANDS
 from afsim_lite.builder.observers import OBSERVER_COMMANDS
 from afsim_lite.builder.part_types import EVERY_PART, PART_TYPES
@@ -28,6 +29,8 @@ _BLOCKS = {
     "ROUTE": parts.movers.ROUTE_COMMANDS,
     "MODE": parts.sensors.MODE_COMMANDS,
     "OUTPUT": OUTPUT_COMMANDS,
+    "DIS": DIS_COMMANDS,
+    "DIS_EXCHANGE": DIS_EXCHANGE_COMMANDS,
     "CONTAINER": exchange_commands.CONTAINER_COMMANDS,
     "TRANSACTOR": exchange_commands.TRANSACTOR_COMMANDS,
     "TENDER": exchange_commands.TENDER_COMMANDS,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from afsim_lite.builder.dis_interface import DisSettings, dis_settings_of
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.file_outputs import FileOutput, file_outputs_of
@@ -13,7 +14,7 @@ from afsim_lite.builder.observers import observers_of
 from afsim_lite.builder.platforms import Freezer, draft_platforms
 from afsim_lite.builder.routes import Routes
 from afsim_lite.builder.scripting import check_unused_scripts, scope_of, scripts_of
-from afsim_lite.builder.top_level import message_sizes, run_numbers
+from afsim_lite.builder.top_level import clock_rate, message_sizes, run_numbers
 from afsim_lite.builder.unsimulated import Triage
 from afsim_lite.limits import Limits
 from afsim_lite.models.world import WorldSettings
@@ -33,6 +34,8 @@ class Scenario(NamedTuple):
     world: WorldSettings
     observers: tuple[Observer, ...]
     file_outputs: tuple[FileOutput, ...]
+    dis: DisSettings | None = None
+    clock_rate: float | None = None
     files: tuple[File, ...] = ()
     defines: tuple[tuple[str, str], ...] = ()
     left_out: tuple[str, ...] = ()
@@ -72,6 +75,8 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
         settings, routes.named(), scripts_of(top, site), *message_sizes(top), limits
     )
     routes.check_named_scripts(top, platforms)
+    types = {key: inheritance.types[block] for key, block in inheritance.definitions.items()}
+    dis = dis_settings_of(top, types, platforms, triage.problems)
     scenario = Scenario(
         name=top.value("simulation_name"),
         end_time=top.value("end_time"),
@@ -80,9 +85,10 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
         world=world,
         observers=observers_of(top, site, triage),
         file_outputs=file_outputs_of(top, triage),
+        dis=dis,
+        clock_rate=clock_rate(top, dis is not None, triage.problems),
     )
     for draft in dict.fromkeys([*platforms.values(), *inheritance.types.values()]):
         check_unused_scripts(draft, scope, compiler)
     triage.finish()
-    types = {key: inheritance.types[block] for key, block in inheritance.definitions.items()}
     return scenario, Drafts(top, types, platforms)

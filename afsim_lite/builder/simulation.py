@@ -93,6 +93,11 @@ class Simulation:
     def now(self) -> float:
         return to_seconds(self.world.scheduler.now)
 
+    @property
+    def has_stopped(self) -> bool:
+        """Whether no event will fire any more, even short of the end time."""
+        return self._is_over or self.world.scheduler.stopped
+
     def subscribe(self, listener: Listener, kinds: Iterable[EventKind] | None = None) -> None:
         self.world.events.subscribe(EVENTS.values() if kinds is None else kinds, listener)
 

@@ -31,6 +31,14 @@ TOP_COMMANDS = [
         "final_run_number", values.integer(0), "The number of the last run; by default the first."
     ),
     Command("number_of_runs", values.integer(1), "The same, as a count.", key="final_run_number"),
+    Command("realtime", values.fixed(True), "Paces `run` by the wall clock.", False),
+    Command("non-realtime", values.fixed(False), "Runs as fast as it can.", key="realtime"),
+    Command(
+        "clock_rate",
+        values.real(values.POSITIVE),
+        "Simulated seconds to a second of the wall clock, in a paced run.",
+        1.0,
+    ),
     Command("simulation_name", values.NAME, "A title for the summary and the trace.", ""),
     Command(
         "log_file",
@@ -65,6 +73,18 @@ def run_numbers(top: Draft, problems: Problems) -> range:
         problem = f"`final_run_number` is below the `initial_run_number` of {first}"
         problems.report(Code.CONFLICTING_COMMANDS, problem, last.span)
     return range(first, last.value + 1)
+
+
+def clock_rate(top: Draft, has_link: bool, problems: Problems) -> float | None:
+    """None for a run that is not paced."""
+    choice, rate = top.settings.get("realtime"), top.settings.get("clock_rate")
+    if has_link and choice is not None and not choice.value:
+        problem = "`non-realtime` has no effect: a DIS link paces the run by the wall clock"
+        problems.report(Code.NEVER_USED, problem, choice.word, "to go faster, set `clock_rate`")
+    elif not has_link and choice is None and rate is not None:
+        problem = "`clock_rate` has no effect, since the run is not paced"
+        problems.report(Code.NEVER_USED, problem, rate.word, "add `realtime`")
+    return top.value("clock_rate") if has_link or top.value("realtime") else None
 
 
 def message_sizes(top: Draft) -> tuple[dict[str, float], float]:

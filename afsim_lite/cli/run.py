@@ -42,6 +42,9 @@ from afsim_lite.text.safety import on_one_line
     default=".",
     help="The folder for the files that the scenario writes.",
 )
+@click.option(
+    "--allow-network", is_flag=True, help="Let a DIS link use an address that is not loopback."
+)
 def run(
     files: tuple[str, ...],
     options: Options,
@@ -83,7 +86,7 @@ def _print_summary(finished: Run, elapsed: float) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from afsim_lite.output.tables import summary_tables
+    from afsim_lite.output.tables import number_text, plain_table, summary_tables
 
     simulation = finished.simulation
     console = Console(stderr=True, highlight=False)
@@ -97,5 +100,13 @@ def _print_summary(finished: Run, elapsed: float) -> None:
     console.print(Text(on_one_line(title), "bold"))
     for table in summary_tables(simulation.metrics()):
         console.print(table)
+    if simulation.scenario.dis is not None:
+        metrics = simulation.metrics()
+        counts = [
+            (name.removeprefix("dis.").replace("_", " "), number_text(value))
+            for name, value in metrics.values.items()
+            if metrics.owners[name] == ("dis",)
+        ]
+        console.print(Text(), plain_table(["DIS link", "count"], counts))
     for path in finished.files.written:
         console.print(Text(f"Wrote {on_one_line(path)}"))

@@ -145,5 +145,19 @@ EXCHANGE_COMPLETED: Final = _exchange_event(
 EXCHANGE_REQUEST_FAILED: Final = _exchange_event(
     "EXCHANGE_REQUEST_FAILED",
     "reason",
-    "A request timed out: `not_reserved`, `empty`, `busy`, `too_far` or `no_provider`.",
+    "A request timed out: `not_reserved`, `empty`, `busy`, `too_far` or `no_provider`;"
+    " over DIS also `no_answer` or `not_repaired`.",
+)
+
+DIS_OUTCOME_UNKNOWN: Final = _event(
+    "DIS_OUTCOME_UNKNOWN",
+    "exchange item quantity partner reason",
+    None,
+    "A remote partner may have booked an exchange otherwise than this side did.",
+)
+DIS_PROBLEM: Final = _event(
+    "DIS_PROBLEM",
+    "problem",
+    None,
+    "The first PDU to be lost for this reason. The `dis` metrics count the rest.",
 )

@@ -66,6 +66,9 @@ class World:
         # Those that exist now, in index order; and all that ever did, the first at position 0.
         self.platforms: dict[str, Platform] = {}
         self.created: list[Platform] = []
+        # Those of other simulations, by index. Theirs follow every index that a local one may get.
+        self.visitors: dict[int, Platform] = {}
+        self._last_visitor = len(settings.platforms)
         self.chains = Chains(self.platforms)
         self._roster: list[Platform] | None = None
         self._everyone: Neighbours | None = None
@@ -97,6 +100,16 @@ class World:
     def add(self, settings: PlatformSettings) -> Platform:
         platform = Platform(self, settings, len(self.created) + 1)
         self.created.append(platform)
+        return self._enter(platform)
+
+    def add_visitor(self, settings: PlatformSettings) -> Platform:
+        """Nothing is kept of it once it is deleted."""
+        self._last_visitor += 1
+        platform = Platform(self, settings, self._last_visitor)
+        self.visitors[platform.index] = platform
+        return self._enter(platform)
+
+    def _enter(self, platform: Platform) -> Platform:
         self.platforms[platform.name] = platform
         self._roster = None
         if self._everyone is not None:
@@ -107,6 +120,7 @@ class World:
 
     def remove(self, platform: Platform) -> None:
         del self.platforms[platform.name]
+        self.visitors.pop(platform.index, None)
         self._roster = None
         self.chains.remove(platform)
 
@@ -143,7 +157,8 @@ class World:
     def roster(self) -> list[Platform]:
         """The platforms that exist now, in index order."""
         if self._roster is None:
-            self._roster = list(self.platforms.values())
+            local = [each for each in self.platforms.values() if each.index not in self.visitors]
+            self._roster = [*local, *self.visitors.values()]
         return self._roster
 
     def everyone(self) -> Neighbours:
@@ -157,7 +172,7 @@ class World:
     def platform_at(self, index: int) -> Platform | None:
         if 1 <= index <= len(self.created) and self.created[index - 1].is_valid:
             return self.created[index - 1]
-        return None
+        return self.visitors.get(index)
 
     def size_of(self, message: Message) -> float:
         """A message's size in bits."""
@@ -169,12 +184,16 @@ class World:
         for platform in self.created:
             platform.restart_metrics()
         self.user_metrics.restart_metrics()
+        if self.market.outside is not None:
+            self.market.outside.restart_metrics()
 
     def metrics(self) -> Metrics:
         metrics = Metrics()
         for platform in self.created:
             platform.write_metrics(metrics)
         self.user_metrics.write_metrics(metrics)
+        if self.market.outside is not None:
+            self.market.outside.write_metrics(metrics)
         return metrics
 
 

@@ -12,7 +12,7 @@ from afsim_lite.api import Problem, ScenarioError
 from afsim_lite.builder.loading import Checked, check
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.builder.simulation import Simulation
-from afsim_lite.studies.design import Design, SettingError, Variant, in_variants
+from afsim_lite.studies.design import Design, SettingError, StudyError, Variant, in_variants
 from afsim_lite.text.codes import NOTE
 from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.files import Overlay
@@ -81,6 +81,12 @@ def check_variants(job: Job, on_diagnostic: Callable[[str], object]) -> list[Loa
         records: list[Any] = [as_record(each) for each, _ in found.values()]
         raise ScenarioError(click.unstyle("\n".join(texts)), [Problem(**each) for each in records])
     for one in loaded:
+        if one.scenario.dis is not None:
+            raise StudyError(
+                f"{one.scenario.dis.origin}: a study cannot open a DIS link, since runs that"
+                " depend on another simulation cannot be repeated\n"
+                "use `run`, or take the address out of the `dis_interface`"
+            )
         try:
             Simulation(one.scenario, end_time=design.end_time, warmup=design.warmup)
         except ValueError as error:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import CASES, ROOT, SCENARIOS, afsim_lite
+from support import CASES, ROOT, SCENARIOS, SELF_CONTAINED, afsim_lite
 
 QUEUE = ROOT / "scenarios" / "mmc_queue.txt"
 ENDLESS = [sys.executable, "-m", "afsim_lite", "run", QUEUE, "--end-time", "1e12"]
@@ -104,7 +104,7 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(tmp_path):
     os.close(ours)
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("scenario", SELF_CONTAINED, ids=lambda path: path.stem)
 def test_each_example_is_copied_and_runs_without_a_warning(scenario, tmp_path):
     assert afsim_lite("examples", scenario.stem, cwd=tmp_path).returncode == 0
     done = afsim_lite("run", scenario.name, "--quiet", cwd=tmp_path)

@@ -7,7 +7,7 @@ import pandas
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SCENARIOS
+from support import SELF_CONTAINED
 
 import afsim_lite
 from afsim_lite.studies.intervals import estimate
@@ -51,7 +51,7 @@ def test_a_run_alone_equals_that_run_of_the_study(write):
     assert study("queue.txt", warmup=33).runs[6] == {"run": 7, **alone}
 
 
-@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SELF_CONTAINED, ids=lambda path: path.stem)
 def test_watching_queues_changes_no_result(path, tmp_path):
     alone = afsim_lite.run(path, output_dir=tmp_path).metrics
     assert alone.items() <= study(path, runs=1).runs[0].items()

@@ -31,7 +31,7 @@ class Survey:
 
     def has_unseen_partners(self) -> bool:
         """Whether another simulation, or a processor that is left out, could take part."""
-        return any(each.keyword == "dis_interface" for each in self.top.definition.blocks()) or any(
+        return self.scenario.dis is not None or any(
             each.is_left_out and each.definition.keyword == "processor" for each in self.in_use
         )
 

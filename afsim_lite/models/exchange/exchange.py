@@ -79,6 +79,9 @@ class Exchange(Flow):
         self.outcome = ""
         self.reason = ""
         self.moved = 0.0
+        # The requestor has it all as soon as it is supplied; the rate only keeps the offeror busy.
+        self.is_handed_over = False
+        self._asked: Party | None = None
         self._scheduler = reporter.scheduler
         self._cause = reporter.scheduler.cause
         self._timer: Timer | None = None
@@ -90,6 +93,7 @@ class Exchange(Flow):
     def put_to(self, offeror: Party) -> None:
         """Lets an offeror answer the request."""
         self._scheduler.cause = self._cause
+        self._asked = offeror
         offeror.answer(REQUESTED, self)
 
     def offer(self, offeror: Party, quantity: float, rate: float) -> None:
@@ -130,7 +134,8 @@ class Exchange(Flow):
         self.announce()
         if self.outcome:
             return
-        self._close(CANCELLED, reason, self.moved_by(self._scheduler.now))
+        moved = self.quantity if self.is_booked() else self.moved_by(self._scheduler.now)
+        self._close(CANCELLED, reason, moved)
         self._take(CANCEL, self.reporter.world.script_origin())
         if self.is_moving:
             self._conclude(EXCHANGE_COMPLETED, (self.outcome, reason), "on_exchange_completed")
@@ -143,6 +148,10 @@ class Exchange(Flow):
 
     def cut_short(self, reason: str) -> None:
         self.cancel(reason)
+
+    def is_booked(self) -> bool:
+        """Whether the offeror has parted with everything ahead of the end."""
+        return self.is_handed_over and self.is_moving
 
     def query(self) -> Query:
         request = self.request
@@ -170,6 +179,8 @@ class Exchange(Flow):
         self.moved = moved
         for party in self._parties():
             party.leave(self)
+        if self.offeror is None and self._asked is not None:
+            self._asked.leave(self)
         if self.is_moving:
             self.quantity = moved
 

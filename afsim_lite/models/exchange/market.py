@@ -5,11 +5,15 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import mypyc_attr
+
+from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.events import PLATFORM_CAPABILITY_CHANGED
 from afsim_lite.models.exchange.line import Line
 from afsim_lite.models.neighbours import Neighbours
 
 if TYPE_CHECKING:
+    from afsim_lite.models.exchange.exchange import Party
     from afsim_lite.models.exchange.offeror import Offeror
     from afsim_lite.models.exchange.requestor import Requestor
     from afsim_lite.models.exchange.transactor import Transactor
@@ -101,9 +105,27 @@ class Search:
                 requestor.say(f"passed over {name}, {distance:.12g} m away: {hindrance}")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Outside:
+    """Other simulations, which get the requests that no local offeror takes."""
+
+    def provider_for(
+        self, requestor: Requestor, addressee: int | None, search: Search
+    ) -> Party | None:
+        """Whom to ask. It may change the reason that the search gives for a time-out."""
+        raise NotImplementedError
+
+    def restart_metrics(self) -> None:
+        raise NotImplementedError
+
+    def write_metrics(self, metrics: Metrics) -> None:
+        raise NotImplementedError
+
+
 @final
 class Market:
     def __init__(self) -> None:
+        self.outside: Outside | None = None
         self.providers = {capability: Neighbours() for capability in CAPABILITIES}
         self._suppliers: dict[tuple[str, bool], Suppliers] = {}
         # By platform index and capability: how many offerors give the platform that capability.
@@ -123,8 +145,9 @@ class Market:
 
     def count_reservation(self, platform: Platform, capability: str, is_held: bool) -> None:
         key = (platform.index, capability)
-        count = self._reservations.get(key, 0) + (1 if is_held else -1)
-        self._reservations[key] = count
+        count = self._reservations.pop(key, 0) + (1 if is_held else -1)
+        if count:
+            self._reservations[key] = count
         if count != int(is_held):
             return
         if is_held:
@@ -138,6 +161,9 @@ class Market:
                 (platform, capability, is_held),
                 platform.world.script_origin(),
             )
+
+    def has_capability(self, platform: Platform, capability: str) -> bool:
+        return (platform.index, capability) in self._reservations
 
     def closest_provider(self, seeker: Platform, capability: str) -> Platform | None:
         for _, platform in self.providers[capability].nearest_to(seeker):

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.scheduler import Task, Timer
-from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, REQUESTED, Exchange
+from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, REQUESTED, SUPPLIED, Exchange
 from afsim_lite.models.exchange.market import Suppliers
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.tender import Tender, slower
@@ -44,8 +44,12 @@ class Offeror(Transactor):
     def quantity_left(self) -> float:
         if self.settings.auto_reserve:
             return self.stock.excess(self.settings.keep)
-        moved = 0.0 if self.exchange is None else self.exchange.moved_by(self.scheduler.now)
-        return self._reserved.level() - moved
+        if self.exchange is None or self.exchange.is_booked():
+            return self._reserved.level()
+        return self._reserved.level() - self.exchange.moved_by(self.scheduler.now)
+
+    def most_to_offer(self) -> float:
+        return min(self._reserved.level(), self.stock.spare(self.settings.keep))
 
     def reserve(self, tender: Tender | None) -> bool:
         level = self.stock.level()
@@ -116,11 +120,13 @@ class Offeror(Transactor):
     def answer(self, step: str, exchange: Exchange) -> None:
         requestor = exchange.requestor
         if step == REQUESTED:
-            quantity = min(self._reserved.level(), self.stock.spare(self.settings.keep))
+            quantity = self.most_to_offer()
             rate = self._reserved_rate
             if isinstance(requestor, Requestor):
                 quantity = min(quantity, requestor.room())
                 rate = slower(rate, requestor.rate_with(self))
+            else:
+                rate = slower(rate, self.draw_rate_of(self))
             if min(quantity, exchange.quantity) == math.inf:
                 raise self.processor.failure(
                     f"both sides of this exchange of {exchange.request.item} are unlimited",
@@ -143,19 +149,25 @@ class Offeror(Transactor):
                 self._is_line_timing_out = False
                 for requestor in self.line:
                     requestor.stop_time_out()
+        elif step == SUPPLIED and exchange.is_booked():
+            self._book(exchange, exchange.quantity)
         super().enter(step, exchange)
 
     def leave(self, exchange: Exchange) -> None:
         super().leave(exchange)
-        self.stock.release(exchange, exchange.moved)
-        self.container.total_out += exchange.moved
-        self._reserved.shift(-exchange.moved)
-        for mass in self.hooked_masses():
-            mass.shift(-exchange.moved)
+        if not exchange.is_booked():
+            self._book(exchange, exchange.moved)
         self.call_next()
 
     def time_out(self) -> None:
         self.cancel("no_answer")
+
+    def _book(self, exchange: Exchange, moved: float) -> None:
+        self.stock.release(exchange, moved)
+        self.container.total_out += moved
+        self._reserved.shift(-moved)
+        for mass in self.hooked_masses():
+            mass.shift(-moved)
 
     def _reservation(self, quantity: float) -> Stock:
         # A stock, so that round-off strands no remainder here either.

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Metrics, Samples
-from afsim_lite.kernel.streams import Sampler, Stream
-from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange
+from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange, Party
 from afsim_lite.models.exchange.line import Line
 from afsim_lite.models.exchange.separation import SeparationWatch
 from afsim_lite.models.exchange.tender import Tender, slower
@@ -28,7 +27,6 @@ class Requestor(Transactor):
         self._line: Line = processor.world.market.suppliers_of(self).line
         self._awaited: list[Offeror] = []
         self._waits = Samples()
-        self._service_times: Stream | None = None
         self._negotiation = Timer(Negotiation(self))
         self._separation: SeparationWatch | None = None
 
@@ -81,10 +79,14 @@ class Requestor(Transactor):
         exchange.announce()
         if exchange.outcome:
             return
-        search = self.processor.world.market.search(self, self._addressee)
+        market = self.processor.world.market
+        search = market.search(self, self._addressee)
+        winner: Party | None = search.winner
+        if winner is None and market.outside is not None:
+            winner = market.outside.provider_for(self, self._addressee, search)
         self._reason = search.reason
-        if search.winner is not None:
-            exchange.put_to(search.winner)
+        if winner is not None:
+            exchange.put_to(winner)
         elif search.busy:
             self._line.join(self)
             self._wait_for(search.busy)
@@ -122,17 +124,7 @@ class Requestor(Transactor):
 
     def rate_with(self, offeror: Offeror) -> float:
         """The least rate of both transactors and containers. Random ones are drawn here."""
-        rate = 0.0
-        for side in (offeror, self):
-            for pace in (side.container.settings.pace, side.settings.pace):
-                if isinstance(pace, float):
-                    rate = slower(rate, pace)
-                    continue
-                if self._service_times is None:
-                    self._service_times = self.processor.stream(f"service for {self.name}")
-                interval = Sampler(pace, self._service_times).draw()
-                rate = slower(rate, 1.0 / interval if interval > 0.0 else 0.0)
-        return rate
+        return slower(self.draw_rate_of(offeror), self.draw_rate_of(self))
 
     def enter(self, step: str, exchange: Exchange) -> None:
         if step == OFFERED:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Final, NamedTuple, final
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Gauge, Metrics
+from afsim_lite.kernel.streams import Sampler, Stream
 from afsim_lite.models.exchange.container import Container, Pace
 from afsim_lite.models.exchange.exchange import CANCELLED, COMPLETED, SUPPLIED, Exchange, Party
-from afsim_lite.models.exchange.tender import Tender
+from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.stock import Stock
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class Transactor(Party):
         self._outcomes: dict[str, int] = {}
         self._transferring = Gauge(processor.scheduler.now)
         self._longest_range: float | None = None
+        self._service_times: Stream | None = None
         self._time_out = Timer(TimeOut(self), is_ending=True)
 
     def state(self) -> str:
@@ -82,6 +84,19 @@ class Transactor(Party):
             and tender.is_service == item.is_service
             and tender.quantity > 0.0
         )
+
+    def draw_rate_of(self, side: Transactor) -> float:
+        """The lesser rate of a transactor and its container, drawn from this one's stream."""
+        rate = 0.0
+        for pace in (side.container.settings.pace, side.settings.pace):
+            if isinstance(pace, float):
+                rate = slower(rate, pace)
+                continue
+            if self._service_times is None:
+                self._service_times = self.processor.stream(f"service for {self.name}")
+            interval = Sampler(pace, self._service_times).draw()
+            rate = slower(rate, 1.0 / interval if interval > 0.0 else 0.0)
+        return rate
 
     def refuse(self) -> bool:
         self.refused += 1

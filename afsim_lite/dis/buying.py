@@ -1,0 +1,205 @@
+"""A local requestor's exchange with a remote provider."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from afsim_lite.dis import codec
+from afsim_lite.dis.alarm import Alarm
+from afsim_lite.dis.codec import REPAIR, RESUPPLY, Logistics, Supply, Type
+from afsim_lite.dis.entities import Dealings, RemoteEntity
+from afsim_lite.dis.quantities import on_wire
+from afsim_lite.models.exchange.exchange import ACCEPTED, COMPLETED, Exchange, Party
+from afsim_lite.models.exchange.market import NO_PROVIDER, Search
+from afsim_lite.models.exchange.requestor import Requestor
+from afsim_lite.models.exchange.transactor import Transactor
+
+if TYPE_CHECKING:
+    from afsim_lite.dis.link import Link
+
+REPEAT_SECONDS = 5.0
+REPAIRS = "VEHICLE_REPAIR"
+
+
+def capabilities_of(transactor: Transactor) -> list[str]:
+    """Those that its processor pairs with its item."""
+    item = transactor.container.settings
+    return [
+        each.capability
+        for each in transactor.processor.own.pairings
+        if (each.item, each.is_service) == (item.item, item.is_service)
+    ]
+
+
+def reach_of(transactor: Transactor) -> float:
+    if transactor.processor.own.ignore_all_proximity_checks:
+        return math.inf
+    return transactor.settings.proximity_limit
+
+
+def purchase_for(
+    link: Link, requestor: Requestor, addressee: int | None, search: Search
+) -> Purchase | None:
+    item, paired = requestor.container.settings, capabilities_of(requestor)
+    if item.is_service and paired:  # a repair is the only service that the wire knows
+        if REPAIRS not in paired:
+            return None
+        paired = [REPAIRS]
+    if item.item not in link.settings.entity_types:
+        return None
+    if addressee is None:
+        remote = _nearest(link, requestor, paired)
+    else:
+        remote = link.remotes_by_index.get(addressee)
+    if remote is None:
+        return None
+    if requestor.platform.range_to(remote.platform) > reach_of(requestor):
+        search.reason = "too_far" if search.reason == NO_PROVIDER else search.reason
+        return None
+    search.reason = "no_answer"
+    local = link.locals[requestor.platform.index]
+    service = REPAIR if item.is_service else RESUPPLY
+    return Purchase(link, remote.dealings(local, service, is_provider=True), requestor)
+
+
+def _nearest(link: Link, requestor: Requestor, capabilities: list[str]) -> RemoteEntity | None:
+    found = []
+    for capability in capabilities:
+        for distance, each in link.world.market.providers[capability].nearest_to(
+            requestor.platform
+        ):
+            if each.index in link.remotes_by_index:
+                found.append((distance, each.index))
+                break
+    return link.remotes_by_index[min(found)[1]] if found else None
+
+
+class Purchase(Party):
+    """The remote provider's side. Its PDU goes out only once the requestor has booked the goods."""
+
+    def __init__(self, link: Link, dealings: Dealings, requestor: Requestor) -> None:
+        super().__init__(dealings.remote.platform, "", "")
+        assert requestor.exchange is not None
+        self.exchange = requestor.exchange
+        self._link = link
+        self._dealings = dealings
+        self._requestor = requestor
+        self._is_repair = dealings.service == REPAIR
+        item = self.exchange.request.item
+        self._type = link.settings.entity_types[item]
+        self._unit = link.settings.wire_units.get(item, 1.0)
+        self._units = 0.0
+        self._asking = Alarm(requestor.scheduler, self._ask)
+        self._has_asked = False
+        self._was_able = False
+        self._needs_cancel = True
+
+    def answer(self, step: str, exchange: Exchange) -> None:
+        if step == ACCEPTED:
+            return exchange.supply(True)
+        self._dealings.purchases.append(self)
+        self._requestor.start_time_out()
+        self.review()
+        if len(self._dealings.purchases) == 1:
+            self._ask()
+
+    def review(self) -> None:
+        """A repairer may take any time, for as long as it says that it is one."""
+        if self._is_repair and self._dealings.remote.has(REPAIRS):
+            self._was_able = True
+            if not self.exchange.outcome:
+                self._requestor.stop_time_out()
+        elif self._was_able:
+            self.give_up("not_reserved")
+
+    def give_up(self, reason: str) -> None:
+        if self.exchange.outcome or self.exchange.offeror is not None:
+            return
+        self._needs_cancel = False
+        if self._is_repair and self._has_asked:
+            self._link.report_unknown(
+                self._requestor.processor, self.platform, reason, self.exchange
+            )
+        self.exchange.fail(reason)
+
+    def hear(self, pdu: Logistics) -> str:
+        """Says what came of a PDU from the provider; nothing if it answers no request."""
+        exchange = self.exchange
+        if not self._has_asked or exchange.offeror is not None:
+            return ""
+        if pdu.type == Type.RESUPPLY_CANCEL:
+            self._needs_cancel = False
+            exchange.cancel("partner")
+            return "cancelled"
+        if pdu.type == Type.REPAIR_COMPLETE:
+            return self._take_repair(pdu)
+        offered = [each.quantity for each in pdu.supplies if each.type == self._type]
+        if not offered:
+            return ""
+        if offered[0] == 0.0:
+            exchange.fail("empty")
+            return "nothing on offer"
+        units = min(offered[0], self._units)
+        self._units = self._fitted(units * self._unit)
+        self._take(self._units * self._unit)
+        return f"taking {self._units:.9g}"
+
+    def leave(self, exchange: Exchange) -> None:
+        self._asking.stop()
+        dealings = self._dealings
+        dealings.purchases.remove(self)
+        if dealings.purchases and not dealings.purchases[0]._has_asked:
+            dealings.purchases[0]._asking.start()
+        is_completed = exchange.outcome == COMPLETED
+        if self._is_repair and exchange.offeror is not None:
+            result = codec.REPAIR_ENDED if is_completed else codec.REPAIR_INTERRUPTED
+            respond(self._link, dealings, result)
+        elif is_completed:
+            self._send(Type.RESUPPLY_RECEIVED, 0, Supply(self._type, self._units))
+        elif self._has_asked and self._needs_cancel and not self._would_cancel_another():
+            self._send(Type.RESUPPLY_CANCEL, 0)
+
+    def _fitted(self, quantity: float) -> float:
+        room = self._requestor.room()
+        return on_wire(min(quantity, room), room, self._unit)
+
+    def _ask(self) -> None:
+        if not self._has_asked:  # a provider that has only just started does not know us yet
+            self._dealings.local.publish()
+        self._has_asked = True
+        if self._is_repair:
+            self._send(Type.SERVICE_REQUEST, REPAIR)
+            self._asking.start(REPEAT_SECONDS)
+        else:
+            self._units = self._fitted(self.exchange.quantity)
+            self._send(Type.SERVICE_REQUEST, RESUPPLY, Supply(self._type, self._units))
+
+    def _take_repair(self, pdu: Logistics) -> str:
+        if pdu.code == codec.NOTHING_REPAIRED:
+            self._needs_cancel = False
+            respond(self._link, self._dealings, codec.REPAIR_ENDED)
+            self.exchange.fail("not_repaired")
+            return "nothing was repaired"
+        self._take(min(1.0, self.exchange.quantity, self._requestor.room()))
+        return "repaired"
+
+    def _take(self, quantity: float) -> None:
+        self.exchange.quantity = quantity
+        self.exchange.offer(self, quantity, 0.0)
+
+    def _would_cancel_another(self) -> bool:
+        """A Resupply Cancel does not say which service it means."""
+        local, remote = self._dealings.local, self._dealings.remote
+        return self._is_repair and bool(
+            remote.dealings(local, RESUPPLY, is_provider=True).purchases
+        )
+
+    def _send(self, type: Type, code: int, *supplies: Supply) -> None:
+        dealings = self._dealings
+        self._link.send(Logistics(type, dealings.local.id, dealings.remote.id, code, supplies))
+
+
+def respond(link: Link, dealings: Dealings, result: int) -> None:
+    dealings.last_result = result
+    link.send(Logistics(Type.REPAIR_RESPONSE, dealings.local.id, dealings.remote.id, result))
