@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from string import digits
 
@@ -25,16 +25,22 @@ _VARIABLE = re.compile(r"\$<([^\s:>]+)[^>\n]*>\$")
 SHORTEST_MISSPELT = 4
 MOST_OTHER_USES = 3
 
+Replacements = dict[Diagnostic, Diagnostic | None]
+
 
 class Causes:
     def __init__(self, tree: Block, defines: Defines, files: Iterable[File]) -> None:
         self._files = files
         self._defines = defines
         self._definitions: dict[str, list[Block]] = {}
+        self._scripts: dict[str, Span] = {}
         self._strays: list[Stray] = []
         for block in _all_blocks(tree):
             if block.name is not None and block.verb != "edit":
                 self._definitions.setdefault(block.name.text, []).append(block)
+            if block.script is not None and block.script.signature is not None:
+                name = block.script.signature.name
+                self._scripts[name.text] = block.script.passage.span(name.start, name.end)
             self._strays += (item for item in block.items if isinstance(item, Stray))
 
     def reduce(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
@@ -43,20 +49,14 @@ class Causes:
         for each in diagnostics:
             if each.code in _UNDEFINED and (name := _subject(each)):
                 groups.setdefault((each.code, name), []).append(each)
-        replaced: dict[Diagnostic, Diagnostic | None] = {}
-        # Only an error may stand for others, or a wrong file could pass.
-        reported = set(diagnostics)
-        strays = [each for each in self._strays if each.problem in reported]
-        lost = {
-            name for each in strays if each.problem.code not in _UNDEFINED for name in each.names
-        }
-        has_lost_file = any(each.code is Code.UNREADABLE_FILE for each in diagnostics)
+        replaced: Replacements = {}
+        lost_names, lost_files = self._losses(set(diagnostics))
         for count, ((code, name), uses) in enumerate(groups.items()):
-            if name in lost or (has_lost_file and _may_be_in_any_file(uses[0])):
+            is_hidden = name in lost_names or (lost_files and _may_be_in_any_file(uses[0]))
+            is_traced = count < MOST_SUGGESTIONS
+            if is_hidden and lost_files.isdisjoint(uses):
                 replaced |= dict.fromkeys(uses)
-            elif count < MOST_SUGGESTIONS and (
-                cause := self._misspelt_definition(code, name, uses)
-            ):
+            elif is_traced and (cause := self._misspelt_definition(code, name, uses)):
                 replaced |= {**dict.fromkeys(uses), uses[0]: cause}
             else:
                 replaced |= self._merged(name, uses)
@@ -68,6 +68,17 @@ class Causes:
             if not _is_swallowed(each, undefined)
         )
         return [each for each in kept if each is not None]
+
+    def _losses(self, reported: set[Diagnostic]) -> tuple[set[str], set[Diagnostic]]:
+        """The names in text that was skipped, and the errors that lost a whole file."""
+        # Only an error that is kept may stand for others, or a wrong file could pass.
+        strays = [each for each in self._strays if each.problem in reported]
+        skipped = (each for each in strays if each.problem.code not in _UNDEFINED)
+        losses = (each.problem for each in strays if each.is_loss)
+        return (
+            {name for each in skipped for name in each.names},
+            {each for each in losses if each.code is not Code.UNCLOSED_BLOCK},
+        )
 
     def _misspelt_definition(
         self, code: Code, name: str, uses: list[Diagnostic]
@@ -112,12 +123,12 @@ class Causes:
             return error if is_new else None
         return error
 
-    def _merged(self, name: str, uses: list[Diagnostic]) -> dict[Diagnostic, Diagnostic | None]:
+    def _merged(self, name: str, uses: list[Diagnostic]) -> Replacements:
         """Uses with one message in one scope lack the same thing."""
         alike: dict[object, list[Diagnostic]] = {}
         for each in uses:
             alike.setdefault(each.message if each.subject else each, []).append(each)
-        replaced: dict[Diagnostic, Diagnostic | None] = {}
+        replaced: Replacements = {}
         for first, *others in alike.values():
             also = [(each.span, "also used here") for each in others[:MOST_OTHER_USES] if each.span]
             merged = self._explained(first, name)
@@ -153,12 +164,13 @@ class Causes:
         return Counter(name for file in self._files for name in _NAME.findall(file.text))
 
     @cached_property
-    def _unmentioned(self) -> dict[str, Word]:
-        names = (blocks[0].name for blocks in self._definitions.values())
-        return {name.text: name for name in names if name and self._mentions[name.text] == 1}
+    def _unmentioned(self) -> Mapping[str, Span]:
+        blocks = self._definitions.items()
+        places = self._scripts | {name: each[0].name for name, each in blocks if each[0].name}
+        return {name: span for name, span in places.items() if self._mentions[name] == 1}
 
     @cached_property
-    def _unused_variables(self) -> dict[str, Word]:
+    def _unused_variables(self) -> Mapping[str, Span]:
         places = self._defines.places
         return {name: word for name, word in places.items() if name not in self._defines.used}
 

@@ -49,7 +49,7 @@ class Drafting:
         draft.blocks += (block,)
         for item in block.items:
             if isinstance(item, Stray):
-                self.triage.stray(item.problem)
+                self.triage.stray(item)
                 draft.is_incomplete |= item.is_loss
             elif isinstance(item, Use):
                 self._use(draft, item)

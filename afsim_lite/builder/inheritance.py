@@ -163,7 +163,9 @@ class Inheritance:
         earlier = platform.children.get(key)
         title = " ".join(filter(None, key))
         is_instance = platform.blocks[-1].rule != "platform_type"
-        if earlier and (is_instance or earlier.definition in platform.blocks[-1].items):
+        if block.type is None:  # `edit` may be what it lacks
+            part = earlier or part
+        elif earlier and (is_instance or earlier.definition in platform.blocks[-1].items):
             help = f"to change it, write `edit {title}`; to replace it, `delete {title}` first"
             self._drafting.report_duplicate(f"`{title}`", part.place, earlier.place, help)
         elif is_instance and not block.verb and block.opener.text == block.keyword:

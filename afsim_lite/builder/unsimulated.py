@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from afsim_lite.syntax import values
-from afsim_lite.syntax.tree import Use
+from afsim_lite.syntax.tree import Stray, Use
 from afsim_lite.syntax.vocabulary import Command, Kind, Support
 from afsim_lite.text.codes import Code
-from afsim_lite.text.diagnostics import Diagnostic, Problems
+from afsim_lite.text.diagnostics import Problems
 from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import listed
 
@@ -37,15 +37,16 @@ class Triage:
         self.skip_unsupported = skip_unsupported
         self._without_effect: dict[str, Span] = {}
 
-    def stray(self, problem: Diagnostic) -> None:
-        if problem.span is None:
-            self.problems.add(problem)
-        elif problem.code is Code.NOT_SIMULATED:
-            self.not_simulated(f"`{problem.span.written}`", problem.span)
+    def stray(self, stray: Stray) -> None:
+        problem, span = stray.problem, stray.problem.span
+        if span is not None and problem.code is Code.NOT_SIMULATED:
+            self.not_simulated(f"`{span.written}`", span)
         elif problem.code is Code.UNKNOWN_COMMAND and self.skip_unsupported:
-            self.problems.report(Code.LEFT_OUT, f"left out the {problem.message}", problem.span)
+            self.problems.report(Code.LEFT_OUT, f"left out the {problem.message}", span)
         else:
             self.problems.add(problem)
+            return
+        stray.is_excused = True
 
     def command(self, use: Use) -> None:
         if use.command.support is Support.NO_EFFECT:

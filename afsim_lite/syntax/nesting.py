@@ -16,6 +16,8 @@ _LANDMARK = re.compile(
 )
 _FIRST_WORD = re.compile(r"\n[^\S\n]*+(?!#|//)(\S+)")
 _BEFORE_ARGUMENT = re.compile(r"(?:delete|_to|_link|_name|_type|(?:_to|_link) +platform +\S+) +\Z")
+_LINK = re.compile(r"processor\s++\S++\s++[a-z#]")
+_VERB = re.compile(r"(?:add|edit)\s+\Z")
 MOST_COMPARED = 4_000
 MOST_LINKS = 50
 NOWHERE = 1 << 62
@@ -89,7 +91,10 @@ class Lookahead:
 
 def _is_no_opener(text: str, offset: int) -> bool:
     """Whether the keyword there is an argument, as in `delete comm` or `report_to platform`."""
-    return _BEFORE_ARGUMENT.search(text, max(0, offset - 80), offset) is not None
+    start = max(0, offset - 80)
+    if _BEFORE_ARGUMENT.search(text, start, offset):
+        return True
+    return bool(_LINK.match(text, offset)) and not _VERB.search(text, start, offset)
 
 
 def indentation(word: Word) -> int:

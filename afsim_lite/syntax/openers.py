@@ -40,18 +40,21 @@ class Openers:
         names: list[Word | None] = []
         if slots == ["TYPE"]:
             self._drop_needless_name()
+        is_nameless = False
         try:
             for slot in slots:
-                is_type = slot == "TYPE"
-                what = "its type" if is_type else "its name"
-                if is_type and names and names[0] and names[0].text.startswith(BUILT_IN_PREFIXES):
-                    what = "its name"
+                is_nameless = any(
+                    name and name.text.startswith(BUILT_IN_PREFIXES) for name in names
+                )
+                what = "its type" if slot == "TYPE" and not is_nameless else "its name"
+                if names and self._starts_body(is_nameless):
+                    raise arguments.missing(what)
                 read = arguments.last_name if slot == slots[-1] else arguments.name
                 names.append(read(what))
         except Mistake as mistake:
             self._reader.problems.add(mistake.diagnostic)
             self._reader.recovery.skip_arguments()
-            if names and what == "its name":
+            if is_nameless:
                 names.insert(0, None)
         return names + [None] * (len(slots) - len(names))
 
@@ -101,6 +104,13 @@ class Openers:
             reader.add_stray(diagnostic)  # so that nothing is said to be missing from it
         return True
 
+    def _starts_body(self, has_type: bool) -> bool:
+        """Whether the word that should be the type is the block's first command."""
+        word, outline = self._words.peek(), self._blocks[-1].outline
+        if word.keyword in VERBS and word.keyword in outline.openers:
+            return self._words.following(word).keyword in outline.after_word(word.keyword).openers
+        return has_type and self._reader.is_keyword(word)
+
     def _drop_needless_name(self) -> None:
         keyword, name = self._words.last, self._words.peek()
         type = self._words.following(name)
@@ -144,6 +154,8 @@ class Openers:
         """Whether the word was written in place of the keyword, judging by what follows it."""
         header = outline.after_word(keyword)
         body = header.body()
+        if word.text.startswith(BUILT_IN_PREFIXES):
+            return False
         if not body.commands or self._reader.is_known_in(body, word.keyword):
             return False
         for _ in header.names():

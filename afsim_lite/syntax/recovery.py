@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from afsim_lite.syntax.directives import DIRECTIVES
@@ -18,6 +19,7 @@ from afsim_lite.text.words import Word
 if TYPE_CHECKING:
     from afsim_lite.syntax.reader import Reader
 
+_PATH = re.compile(r"\S*\w\.txt", re.IGNORECASE)
 FENCES = ("```", "~~~")
 FOREIGN_COMMENTS = (";", "--", "%", "!", "'", "<!--")
 
@@ -118,7 +120,11 @@ class Recovery:
             return
         self._words.take()
         unknown = f"unknown command `{word.text}` {place}"
-        if homes and not is_opener:
+        if word.starts_line and self._words.peek().starts_line and _PATH.fullmatch(word.text):
+            help = f"to read this file, write `include {word.text}`"
+            error = Diagnostic(Code.MISSING_OPENER, unknown, word, help)
+            self._reader.add(Stray(error, is_loss=True))
+        elif homes and not is_opener:
             problem = f"`{word.text}` cannot stand {place}"
             help = f"it belongs {' or '.join(homes)}" + (f"; {help}" if guess else "")
             self._skip(Diagnostic(Code.MISPLACED_COMMAND, problem, word, help))

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from afsim_lite.syntax.outline import NAME_SLOTS
 from afsim_lite.syntax.tree import ScriptText, Stray, Use
 from afsim_lite.syntax.vocabulary import Support
 from afsim_lite.text.codes import ERROR, Code
@@ -26,6 +25,8 @@ WORDS_TRIED = 10
 BUDGET = 1_500_000
 LEAST_COST = 2_000
 COPIED_PER_READ = 50
+# One of these alone is a likelier story than a swap.
+_SELF_EXPLAINING = (Code.SCRIPT_SYNTAX, Code.FOREIGN_SYNTAX)
 
 
 class Swaps:
@@ -52,8 +53,7 @@ class Swaps:
         _, after = frame.words_around(start, max(_noticed_at(error), reached), WORDS_TRIED)
         expected = self._try(mark, frame, max([reached, *(end for _, end in after)]))
         horizon = self._position()
-        # A script explains a lone error better than this can.
-        is_explained = error.code is Code.SCRIPT_SYNTAX and len(expected) == 1
+        is_explained = error.code in _SELF_EXPLAINING and len(expected) == 1
         pairs = [] if is_explained else _suspects(frame, start, sorted(expected)[:2])
         passage = frame.passage
         for first, second in pairs:
@@ -99,9 +99,11 @@ class Swaps:
         if isinstance(node, Use) and isinstance(node.value, Word):
             is_near = node.word.start <= end and node.last.end >= start
             return is_near and node.value.keyword in self._keywords
-        if isinstance(node, Word) and terminal in NAME_SLOTS and start <= node.start <= end:
-            return node.text.islower() if terminal == "TYPE" else node.keyword in self._keywords
-        return False
+        if not isinstance(node, Word) or node.start < start:
+            return False
+        if terminal == "TYPE":
+            return node.text.islower() and not node.source.text[end : node.start].strip()
+        return terminal == "NAME" and node.start <= end and node.keyword in self._keywords
 
     @cached_property
     def _keywords(self) -> set[str]:

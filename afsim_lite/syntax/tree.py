@@ -36,11 +36,12 @@ class Stray:
     They may have been meant to define `names`. After a loss, the block may lack anything.
     """
 
-    __slots__ = ("is_loss", "names", "problem")
+    __slots__ = ("is_excused", "is_loss", "names", "problem")
 
     def __init__(
         self, problem: Diagnostic, names: tuple[str, ...] = (), is_loss: bool = False
     ) -> None:
+        self.is_excused = False  # set once it turns out to be no error
         self.is_loss = is_loss
         self.problem = problem
         self.names = names
@@ -90,7 +91,7 @@ class Block:
         return (item for item in self.items if isinstance(item, Use))
 
     def has_strays(self) -> bool:
-        return any(isinstance(item, Stray) for item in self.items)
+        return any(isinstance(item, Stray) and not item.is_excused for item in self.items)
 
 
 Item = Use | Stray | Block

@@ -160,3 +160,25 @@ def test_each_thing_not_simulated_is_named_once():
     assert [each["line"] for each in skipped] == marked_lines(
         text, "# named", "# named when skipping"
     )
+
+
+@pytest.mark.parametrize("skipped", ["frobnicate 3", "gadget end_gadget"])
+def test_skipping_something_does_not_excuse_what_a_block_lacks(skipped):
+    text = f"platform a WSF_PLATFORM add processor s LITE_MESSAGE_SOURCE {skipped}\nend_processor end_platform"
+    (error,) = problems(text, skip_unsupported=True)
+    assert "needs `interval`" in error["message"]
+
+
+@pytest.mark.parametrize("gap", ["\n", " ", "\n   "])
+def test_a_foreign_part_may_hold_words_that_mean_something_outside_it(gap):
+    lines = [
+        "side red",
+        "altitude 3 m",
+        "zone z",
+        "processor log",
+        "weapon gun",
+        "end_time 3 s",
+        "off",
+    ]
+    text = f"platform a WSF_PLATFORM\nadd processor p WSF_TASK_PROCESSOR{gap}{gap.join(lines)}\nend_processor\nend_platform"
+    assert [each.code.label for each in checked(text).diagnostics] == ["not-simulated"]

@@ -36,6 +36,9 @@ SLIPS = [
     (PLATFORM.format(" add mover m WSF_AIR_MOVER <<\n end_mover"), "no name"),
     (PLATFORM.format(" add processor WSF_DELAY_PROCESSOR p <<\n end_processor"), "name comes first"),
     ("platform_type WSF_PLATFORM T end_platform_type <<\nplatform a T end_platform", "name comes first"),
+    (DELAY.format("") + "edit platform a\n edt processor p <<\n end_processor\nend_platform", "did you mean `edit`?"),
+    (DELAY.format("") + "edit platform a\n processor p <<\n  queue_limit 1\n end_processor\nend_platform", "missing its type"),
+    ("parts/log.txt <<\n" + PLATFORM.format("add processor p LOG end_processor"), "`include parts/log.txt`"),
     # Arguments
     (PLATFORM.format(" side <<"), "`side` is missing a name before `end_platform`"),
     (PLATFORM.format(" side <<\n category x"), "`side` is missing a name"),
