@@ -201,5 +201,5 @@ class Purchase(Party):
 
 
 def respond(link: Link, dealings: Dealings, result: int) -> None:
-    dealings.last_result = result
-    link.send(Logistics(Type.REPAIR_RESPONSE, dealings.local.id, dealings.remote.id, result))
+    response = Logistics(Type.REPAIR_RESPONSE, dealings.local.id, dealings.remote.id, result)
+    dealings.last_response = link.send(response)

@@ -74,7 +74,7 @@ class Dealings:
         # PDUs carry no number, so only the first purchase is on the wire; the rest wait for it.
         self.purchases: list[Purchase] = []
         self.sale: Sale | None = None
-        self.last_result = 0
+        self.last_response: Pdu | None = None
         self.heard: dict[Type, Pdu] = {}
 
     def is_stale(self, type: Type, pdu: Pdu) -> bool:

@@ -70,8 +70,8 @@ def _take(link: Link, dealings: Dealings, body: Logistics) -> str:
 
 def _copy(link: Link, dealings: Dealings, body: Logistics) -> str:
     """Its sender may be repeating itself because the answer was lost."""
-    if body.type == Type.REPAIR_COMPLETE and dealings.last_result:
-        respond(link, dealings, dealings.last_result)
+    if body.type == Type.REPAIR_COMPLETE and dealings.last_response is not None:
+        link.transmit(dealings.last_response)  # with a new stamp it could confirm the next repair
     elif body.type == Type.SERVICE_REQUEST and dealings.sale is not None:
         dealings.sale.repeat()
     return link.drop("duplicates", "a duplicate")
