@@ -171,6 +171,8 @@ class Run:
 
     def run_until(self, time: float, on_progress: Callable[[], object] = bool) -> None:
         """Runs the events up to and including that time. `on_progress` is called now and then."""
+        if not time >= self.now:
+            raise ValueError(f"cannot run until {time} s: it is {self.now:.12g} s already")
 
         def between_batches() -> None:
             self.files.flush()
@@ -182,7 +184,7 @@ class Run:
     def finish(self, on_progress: Callable[[], object] = bool) -> None:
         """Runs to the end, and completes the files."""
         with self._stack:
-            self.run_until(self.simulation.end_time, on_progress)
+            self.run_until(max(self.now, self.simulation.end_time), on_progress)
             if self._link is not None:
                 self._link.sign_off()
             self.simulation.run()

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from support import CASES, ROOT
@@ -56,3 +57,15 @@ def test_a_trace_holds_the_events_that_a_listener_hears(tmp_path):
     pd.testing.assert_frame_equal(
         heard.drop(columns="source"), read.drop(columns="source"), check_dtype=False
     )
+
+
+@pytest.mark.parametrize("seven", [np.int64(7), np.float64(7), 7.0])
+def test_a_number_from_a_data_frame_names_the_same_run(seven, tmp_path):
+    given = afsim_lite.run(QUEUE, seed=seven, run_number=seven, summary=tmp_path / "s.json")
+    assert given.metrics == afsim_lite.run(QUEUE, seed=7, run_number=7).metrics
+
+
+@pytest.mark.parametrize("seed", [-1, 1.5, "7"])
+def test_a_seed_is_a_whole_number(seed):
+    with pytest.raises(ValueError, match="whole number"):
+        afsim_lite.run(QUEUE, seed=seed)

@@ -67,10 +67,12 @@ class Simulation:
         output_dir: str | None = None,
     ) -> None:
         self.scenario = scenario
-        self.seed = scenario.seed if seed is None else seed
-        self.run_number = scenario.run_numbers[0] if run_number is None else run_number
-        self.end_time = scenario.end_time if end_time is None else end_time
-        self.warmup = warmup
+        self.seed = _whole(scenario.seed if seed is None else seed, "seed")
+        self.run_number = _whole(
+            scenario.run_numbers[0] if run_number is None else run_number, "run number"
+        )
+        self.end_time = scenario.end_time if end_time is None else float(end_time)
+        self.warmup = warmup = float(warmup)
         if not (0 <= self.end_time < math.inf and 0 <= warmup < math.inf):
             raise ValueError("the end time and the warm-up must be finite, and not negative")
         if warmup > 0 and warmup >= self.end_time:
@@ -165,3 +167,10 @@ class Simulation:
                 (each.platform for each in calls if each.platform), ""
             )
             raise RunFailure(error.message, error.help, origin, platform, self.now, calls) from None
+
+
+def _whole(number: float, what: str) -> int:
+    """Streams derive from how a number is written, so a NumPy 7 or 7.0 must become a plain 7."""
+    if isinstance(number, str) or number < 0 or number != int(number):
+        raise ValueError(f"the {what} must be a whole number that is not negative, not {number!r}")
+    return int(number)

@@ -107,7 +107,7 @@ def stats(path: str, form: str, limit: int) -> None:
     from afsim_lite.traces.stats import trace_stats
     from afsim_lite.traces.tables import stats_tables
 
-    with _opened(path) as opened:
+    with _opened_whole(path) as opened:
         found = trace_stats(opened)
         if form == "json":
             click.echo(json.dumps(found.as_json(), indent=1))
@@ -133,7 +133,7 @@ def follow(path: str, message: int | None, exchange: int | None) -> None:
     number = message or exchange
     if number is None or (message and exchange):
         raise click.UsageError("give either --message N or --exchange N")
-    with _opened(path) as opened:
+    with _opened_whole(path) as opened:
         first = (follow_message if message else follow_exchange)(opened, number)
         _print_lines(journey_lines(first))
 
@@ -153,7 +153,7 @@ def why(path: str, seq: int, folder: str | None, limit: int) -> None:
     from afsim_lite.traces.inputs import Inputs
     from afsim_lite.traces.why import story_lines, story_of
 
-    with _opened(path) as opened:
+    with _opened_whole(path) as opened:
         inputs = Inputs(opened, folder)
         _print_lines(story_lines(story_of(opened, seq, limit), inputs))
         for name in inputs.missing:
@@ -196,7 +196,7 @@ def export(path: str, out: str) -> None:
 
     if os.path.splitext(out)[1].lower() not in exports.WRITERS and not is_same_file(path, out):
         raise click.BadParameter("it must end in .csv, .parquet or .json", param_hint="OUT")
-    with _opened(path) as opened:
+    with _opened_whole(path) as opened:
         _check_output(opened, out)
         exports.export(opened, out)
         click.echo(f"Wrote {on_one_line(out)}", err=True)
@@ -209,7 +209,7 @@ def report(path: str, out: str) -> None:
     """Write one page that shows what happened, and works offline."""
     from afsim_lite.reports.trace_report import write_report
 
-    with _opened(path) as opened:
+    with _opened_whole(path) as opened:
         _check_output(opened, out)
         write_report(path, out)
         click.echo(f"Wrote {on_one_line(out)}", err=True)
@@ -225,6 +225,16 @@ def _opened(path: str) -> Iterator[Trace]:
         _warn_if_incomplete(opened)
         raise
     _warn_if_incomplete(opened)
+
+
+@contextmanager
+def _opened_whole(path: str) -> Iterator[Trace]:
+    """For the commands whose answer rests on every event."""
+    with _opened(path) as opened:
+        yield opened
+        sys.stdout.flush()
+        if missing := opened.missing_events():
+            _say("warning", f"`{path}` is incomplete: it lacks {missing:,} of its events")
 
 
 def _warn_if_incomplete(opened: Trace) -> None:

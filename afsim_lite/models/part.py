@@ -102,7 +102,9 @@ class Part(Host):
     def discard(self, message: Message, reason: str) -> None:
         self.discarded += 1
         if self.events.active:
+            cause = self.scheduler.cause
             self.report_message(MESSAGE_DISCARDED, message, (reason,), reason)
+            self.scheduler.cause = cause
 
     def report_message(
         self,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 
 from afsim_lite.api import Path
+from afsim_lite.builder.scenario import Scenario
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import DEFAULT_LIMITS, Limits
 from afsim_lite.studies.cluster import Cluster
@@ -67,6 +68,8 @@ def run_study(
     `StudyError` for trouble with the folder or the workers. A run that fails raises nothing: it
     is in the result's `failures`.
     """
+    if isinstance(files, Scenario):
+        raise SettingError("a study takes file names, since it loads each variant itself")
     names = [files] if isinstance(files, str | os.PathLike) else list(files)
     fixed = {name: str(value) for name, value in (defines or {}).items()}
     design = Design(

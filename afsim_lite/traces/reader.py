@@ -78,6 +78,11 @@ class Trace:
     def last_event(self) -> Record | None:
         return self._ending[0]
 
+    def missing_events(self) -> int:
+        """How many lines have been taken out. It reads the whole file, but parses none of it."""
+        events = sum(block.count(b"\n") for block in self.blocks()) - 1
+        return max(0, self.last_event["seq"] - events) if self.last_event else 0
+
     def input_hashes(self) -> dict[str, str]:
         """The SHA-256 of each input file's text, by the name that `source` fields use."""
         entries = (each for each in self.header["inputs"] if isinstance(each, dict))
