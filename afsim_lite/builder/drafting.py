@@ -53,6 +53,9 @@ class Drafting:
                 draft.is_incomplete |= item.is_loss
             elif isinstance(item, Use):
                 self._use(draft, item)
+            elif item.rule == "named_route" and item.name is None:
+                self.nameless.add("route")
+                self.draft_of(item)
             elif (
                 draft.part_type is None
                 or block.rule == "default_process"

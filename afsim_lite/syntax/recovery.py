@@ -129,7 +129,8 @@ class Recovery:
             help = f"it belongs {' or '.join(homes)}" + (f"; {help}" if guess else "")
             self._skip(Diagnostic(Code.MISPLACED_COMMAND, problem, word, help))
         elif guess is not None:
-            self._reader.add_stray(Diagnostic(Code.MISSPELLED_WORD, unknown, word, help))
+            error = Diagnostic(Code.MISSPELLED_WORD, unknown, word, help)
+            self._reader.add(Stray(error, (word.text,)))
             self._read_as(guess, word)
         elif self.skip_own_block(word):
             self._reader.add_stray(
@@ -169,9 +170,8 @@ class Recovery:
         if keyword in VERBS:
             return self._words.following(word).keyword in outline.after_word(keyword).openers
         closer = f"end_{keyword}"
-        return self._ahead.comes_first(closer, word, self._blocks) and (
-            word.keyword == keyword or self._ahead.is_unopened(closer, word)
-        )
+        is_ahead = self._ahead.comes_first(closer, word, self._blocks)
+        return is_ahead and self._ahead.is_unopened(closer, self._words.following(word))
 
     def _skip(self, problem: Diagnostic) -> None:
         """Skips the command or block whose first word was just taken."""

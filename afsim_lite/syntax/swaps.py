@@ -98,7 +98,9 @@ class Swaps:
             return node.word.start <= end
         if isinstance(node, Use) and isinstance(node.value, Word):
             is_near = node.word.start <= end and node.last.end >= start
-            return is_near and node.value.keyword in self._keywords
+            keyword, reader = node.value.keyword, self._reader
+            is_command = keyword in reader.vocabulary.commands[terminal]
+            return is_near and (is_command or keyword in reader.grammar.terminals)
         if not isinstance(node, Word) or node.start < start:
             return False
         if terminal == "TYPE":

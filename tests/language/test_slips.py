@@ -68,6 +68,7 @@ SLIPS = [
     ("end_time 5 s; <<", "remove the `;`"),
     ("end_time 5 s; five seconds <<", "remove the `;`"),
     ("```afsim <<\nend_time 5 s\n```", "Markdown"),
+    ("Here is the platform that you asked for: <<\n" + PLATFORM.format(""), "unknown command `Here`"),
     ("\x1b[32m# a comment\x1b[0m <<", "colour code"),
     ("simulation_name \u201ctwo words\u201d <<", "curly quotes"),
     ('simulation_name "two words\u201d <<', "curly quotes"),
