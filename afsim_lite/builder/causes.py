@@ -113,7 +113,7 @@ class Causes:
             is_inside = use.start() < span.end and span.start < use.end()
             is_cause = is_inside or (not gap.strip() and self._defines.is_empty(name))
             if name in self._defines.given and is_cause:
-                origin = f"the value of `{name}` comes from the command line (-D or --vary)"
+                origin = f"the value comes from `-D {name}`, or from `--vary` in a study"
                 error = error._replace(help="; ".join(filter(None, (origin, error.help))))
             elif name in self._defines.places and is_cause:
                 error = error._replace(related=((self._defines.places[name], "defined here"),))
