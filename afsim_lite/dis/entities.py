@@ -6,9 +6,9 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from afsim_lite.dis.alarm import Alarm
-from afsim_lite.dis.codec import DEACTIVATED, NO_TYPE, EntityId, EntityState, Pdu, Type, dotted
+from afsim_lite.dis.codec import DEACTIVATED, NO_TYPE, EntityId, EntityState, Pdu, dotted
 from afsim_lite.dis.motion import Reckoning, with_motion_of
-from afsim_lite.dis.stamps import is_earlier
+from afsim_lite.dis.stamps import History, is_earlier
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.models.exchange.market import CAPABILITIES
 from afsim_lite.models.host import Scripts
@@ -75,28 +75,15 @@ class Dealings:
         self.purchases: list[Purchase] = []
         self.sale: Sale | None = None
         self.last_response: Pdu | None = None
-        self.heard: dict[Type, Pdu] = {}
-
-    def is_stale(self, type: Type, pdu: Pdu) -> bool:
-        """Whether the PDU is a copy, or was overtaken by one that makes it void."""
-        if not self.remote.has_clock or pdu.timestamp == 0:
-            return False
-        is_voided_by_any = type in (Type.SERVICE_REQUEST, Type.RESUPPLY_CANCEL)
-        return self.heard.get(type) == pdu or any(
-            is_earlier(pdu.timestamp, other.timestamp)
-            for other_type, other in self.heard.items()
-            if is_voided_by_any or other_type == type
-        )
+        self.history = History()
 
 
 class RemoteEntity:
     def __init__(self, link: Link, state: EntityState, timestamp: int) -> None:
         self.id = state.id
         self.capabilities = 0
-        # Some senders put the same stamp on everything.
-        self.has_clock = False
         self._link = link
-        self._stamp = timestamp
+        self.stamp = timestamp
         self._motion: object = None
         self._dealings: dict[tuple[int, int, bool], Dealings] = {}
         self._silence = Alarm(link.world.scheduler, self.leave)
@@ -105,11 +92,10 @@ class RemoteEntity:
         self.platform.set_course(course)
 
     def update(self, state: EntityState, timestamp: int) -> None:
-        self.note_stamp(timestamp)
         self._silence.start(self._link.settings.entity_time_out)
-        if is_earlier(timestamp, self._stamp):
+        if is_earlier(timestamp, self.stamp):
             return
-        self._stamp = timestamp
+        self.stamp = timestamp
         if state.appearance & DEACTIVATED:
             return self.leave()
         if self.platform.course.pace > 0.0 or self._motion != _motion_of(state):
@@ -120,9 +106,6 @@ class RemoteEntity:
             for dealings in self.all_dealings():
                 for purchase in dealings.purchases.copy():
                     purchase.review()
-
-    def note_stamp(self, timestamp: int) -> None:
-        self.has_clock = self.has_clock or timestamp != self._stamp
 
     def has(self, capability: str) -> bool:
         return bool(self.capabilities & CAPABILITY_BITS[capability])

@@ -34,12 +34,11 @@ def deliver(link: Link, pdu: Pdu, body: Logistics) -> str:
     remote = link.remotes.get(sender)
     if remote is None:
         return link.drop("unmatched", "its sender has sent no Entity State")
-    remote.note_stamp(pdu.timestamp)
     dealings = remote.dealings(local, service, is_from_provider)
-    if dealings.is_stale(body.type, pdu):
+    if dealings.history.is_stale(body.type, pdu):
         return _copy(link, dealings, body)
-    is_same = dealings.heard.get(body.type) == pdu
-    dealings.heard[body.type] = pdu
+    is_same = dealings.history.latest(body.type) == pdu
+    dealings.history.add(body.type, pdu, remote.stamp)
     outcome = _take(link, dealings, body)
     if outcome:
         return outcome
