@@ -12,6 +12,7 @@ from afsim_lite.dis.entities import Dealings, RemoteEntity
 from afsim_lite.dis.quantities import on_wire
 from afsim_lite.models.exchange.exchange import ACCEPTED, COMPLETED, Exchange, Party
 from afsim_lite.models.exchange.market import NO_PROVIDER, Search
+from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.transactor import Transactor
 
@@ -33,9 +34,7 @@ def capabilities_of(transactor: Transactor) -> list[str]:
 
 
 def reach_of(transactor: Transactor) -> float:
-    if transactor.processor.own.ignore_all_proximity_checks:
-        return math.inf
-    return transactor.settings.proximity_limit
+    return transactor.own_reach.shared_with(Reach(math.inf))
 
 
 def purchase_for(

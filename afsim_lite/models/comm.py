@@ -92,8 +92,7 @@ class Comm(Part):
             self.links.send(message)
 
     def drop_work(self) -> None:
-        for message in self.queue.clear():
-            self.discard(message, "off")
+        self.queue.discard_all()
 
     def halt(self) -> None:
         super().halt()

@@ -42,8 +42,7 @@ class QueuingProcessor(Processor):
         return self.queue.waiting
 
     def drop_work(self) -> None:
-        for message in self.queue.clear():
-            self.discard(message, "off")
+        self.queue.discard_all()
 
     def halt(self) -> None:
         super().halt()

@@ -151,6 +151,10 @@ class Queue:
             destination.complete(message)
             self._loops.path = None
 
+    def discard_all(self) -> None:
+        for message in self.clear():
+            self.owner.discard(message, "off")
+
     def clear(self) -> list[Message]:
         """Empties the queue and returns what it held: those in service, then those waiting."""
         held = [job for job in self._jobs if job.timer.is_pending()]

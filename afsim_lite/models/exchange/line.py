@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, final
 
+from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.neighbours import Neighbours
 
 if TYPE_CHECKING:
@@ -19,8 +20,7 @@ class Line:
         self._issued = 0
         self._platforms = Neighbours()
         self._by_platform: dict[int, list[Requestor]] = {}
-        self._longest_limit = 0.0
-        self._any_ignores_distance = False
+        self._widest = Reach()
 
     def is_in_use(self) -> bool:
         return len(self._tickets) > 0
@@ -30,9 +30,7 @@ class Line:
         self._tickets[requestor] = self._issued
         self._platforms.add(requestor.platform)
         self._by_platform.setdefault(requestor.platform.index, []).append(requestor)
-        self._longest_limit = max(self._longest_limit, requestor.settings.proximity_limit)
-        if requestor.processor.own.ignore_all_proximity_checks:
-            self._any_ignores_distance = True
+        self._widest.widen_to(requestor.own_reach)
 
     def leave(self, requestor: Requestor) -> None:
         if self._tickets.pop(requestor, None) is None:
@@ -45,9 +43,7 @@ class Line:
     def first_for(self, offeror: Offeror) -> Requestor | None:
         """The longest-waiting request that the offeror could serve."""
         # Mostly that is the very first. Otherwise only those nearby are worth a look.
-        reach = min(offeror.settings.proximity_limit, self._longest_limit)
-        if self._any_ignores_distance or offeror.processor.own.ignore_all_proximity_checks:
-            reach = math.inf
+        reach = self._widest.shared_with(offeror.own_reach)
         for requestor in self._tickets:
             if requestor.would_take_from(offeror):
                 return requestor

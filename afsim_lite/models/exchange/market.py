@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import mypyc_attr
@@ -10,6 +9,7 @@ from mypy_extensions import mypyc_attr
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.events import PLATFORM_CAPABILITY_CHANGED
 from afsim_lite.models.exchange.line import Line
+from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.neighbours import Neighbours
 
 if TYPE_CHECKING:
@@ -34,15 +34,12 @@ class Suppliers:
         self.available = Neighbours()
         self.line = Line()
         self.has_debug = False
-        self._longest_limit = 0.0
-        self._any_ignores_distance = False
+        self.widest = Reach()
 
     def add(self, offeror: Offeror) -> None:
         self.offerors.setdefault(offeror.platform.index, []).append(offeror)
         self.has_debug = self.has_debug or offeror.processor.debug
-        self._longest_limit = max(self._longest_limit, offeror.settings.proximity_limit)
-        if offeror.processor.own.ignore_all_proximity_checks:
-            self._any_ignores_distance = True
+        self.widest.widen_to(offeror.own_reach)
         self.platforms.add(offeror.platform)
         self.available.add(offeror.platform)
 
@@ -50,12 +47,6 @@ class Suppliers:
         self.offerors.pop(platform.index, None)
         self.platforms.remove(platform)
         self.available.remove(platform)
-
-    def reach_for(self, requestor: Requestor) -> float:
-        """The distance beyond which none of them can serve the requestor."""
-        if self._any_ignores_distance or requestor.processor.own.ignore_all_proximity_checks:
-            return math.inf
-        return min(requestor.settings.proximity_limit, self._longest_limit)
 
     def nearest_able(self, requestor: Requestor, reach: float) -> Offeror | None:
         for distance, platform in self.available.nearest_to(requestor.platform, reach):
@@ -174,7 +165,7 @@ class Market:
         found = Search()
         suppliers = self.suppliers_of(requestor)
         seeker = requestor.platform
-        reach = suppliers.reach_for(requestor)
+        reach = suppliers.widest.shared_with(requestor.own_reach)
         if addressee is not None:
             if addressee in suppliers.offerors and addressee != seeker.index:
                 addressed = suppliers.offerors[addressee][0].platform

@@ -109,11 +109,7 @@ class Requestor(Transactor):
 
     def reach(self, offeror: Transactor) -> float:
         """How far apart the two may be."""
-        if self.processor.own.ignore_all_proximity_checks:
-            return math.inf
-        if offeror.processor.own.ignore_all_proximity_checks:
-            return math.inf
-        return min(self.settings.proximity_limit, offeror.settings.proximity_limit)
+        return self.own_reach.shared_with(offeror.own_reach)
 
     def would_take_from(self, offeror: Offeror) -> bool:
         giver = offeror.platform

@@ -10,6 +10,7 @@ from afsim_lite.kernel.statistics import Gauge, Metrics
 from afsim_lite.kernel.streams import Sampler, Stream
 from afsim_lite.models.exchange.container import Container, Pace
 from afsim_lite.models.exchange.exchange import CANCELLED, COMPLETED, SUPPLIED, Exchange, Party
+from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.stock import Stock
 
@@ -49,6 +50,7 @@ class Transactor(Party):
         self.stock = self.container.stock
         self.scheduler = processor.scheduler
         self.exchange: Exchange | None = None
+        self.own_reach = Reach(settings.proximity_limit, processor.own.ignore_all_proximity_checks)
         self.refused = 0
         self._outcomes: dict[str, int] = {}
         self._transferring = Gauge(processor.scheduler.now)
