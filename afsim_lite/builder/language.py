@@ -12,7 +12,7 @@ from afsim_lite.builder.platform_commands import PLATFORM_COMMANDS
 from afsim_lite.builder.scripting import EXECUTE_COMMANDS
 from afsim_lite.builder.top_level import MESSAGE_TABLE_COMMANDS, TOP_COMMANDS
 from afsim_lite.scripts.classes import CLASSES
-from afsim_lite.scripts.unit import TYPE_NAMES
+from afsim_lite.scripts.type_names import TYPE_NAMES
 from afsim_lite.syntax.outline import scenario_grammar
 from afsim_lite.syntax.vocabulary import Commands, Vocabulary, by_name
 

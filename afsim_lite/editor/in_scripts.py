@@ -19,8 +19,8 @@ from afsim_lite.editor.script_names import (
 from afsim_lite.editor.symbols import Choices, Sort, Symbol, built_in, plain_words
 from afsim_lite.reference import entries
 from afsim_lite.scripts.classes import CLASSES
+from afsim_lite.scripts.type_names import TYPE_NAMES
 from afsim_lite.scripts.types import COLLECTIONS, DOUBLE, STRING, UNKNOWN, Type
-from afsim_lite.scripts.unit import TYPE_NAMES
 from afsim_lite.syntax.script_slips import KEYWORDS
 from afsim_lite.text.sources import Span
 

@@ -92,7 +92,6 @@ def _call_function(unit: Unit, node: tree.Call) -> Value:
             zip(arguments, signature.parameters, strict=True), 1
         )
     ]
-    unit.calls_scripts = True
     unit.move_to(node.name.start)
     pattern = "C.F(A, depth + 1)" if unit.is_function else "C.F(A)"
     code = unit.expression(pattern, C=unit.context(distance), F=FUNCTION + name, A=codes)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from afsim_lite.syntax import script_tree as tree
@@ -48,7 +46,7 @@ def counter_of(loop: tree.Loop) -> Counter | None:
 
 def names_in_arithmetic(expression: tree.Expression) -> set[str] | None:
     """None if its value can depend on anything but those names."""
-    nodes = list(_walk(expression))
+    nodes = list(tree.walk(expression))
     if any(isinstance(node, tree.Call | tree.Index | tree.Construct | tree.Cast) for node in nodes):
         return None
     return {node.text for node in nodes if isinstance(node, tree.Name) and _is_name(node.text)}
@@ -60,7 +58,7 @@ def _is_name(text: str) -> bool:
 
 def _assigned_names(root: object) -> set[str]:
     names = set()
-    for node in _walk(root):
+    for node in tree.walk(root):
         if isinstance(node, tree.Assignment):
             target = node.target
             while isinstance(target, tree.Group):
@@ -68,12 +66,3 @@ def _assigned_names(root: object) -> set[str]:
             if isinstance(target, tree.Name):
                 names.add(target.text)
     return names
-
-
-def _walk(root: object) -> Iterator[object]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, tuple | deque):
-            yield node
-            pending += node

@@ -52,7 +52,7 @@ def translate(block: Block, scope: Scope, role: Role, shared: Shared) -> Script:
 
 def _prologue(unit: Unit, statements: Statements) -> list[ast.stmt]:
     lines = []
-    if unit.calls_scripts and unit.is_function:
+    if unit.is_function:
         pattern = "if depth > MOST: fail('script calls are nested too deep', HELP)"
         advice = unit.constant(unit.limits.advice("call_depth"))
         lines += unit.statements(pattern, MOST=unit.constant(unit.limits.call_depth), HELP=advice)

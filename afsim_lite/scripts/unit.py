@@ -13,7 +13,6 @@ from afsim_lite.scripts.omissions import Dependence, Omissions
 from afsim_lite.scripts.runtime import global_name
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.scripts.templates import Emitter
-from afsim_lite.scripts.type_names import TYPE_NAMES as TYPE_NAMES
 from afsim_lite.scripts.type_names import TypeResolver
 from afsim_lite.scripts.types import UNKNOWN, VOID, Type
 from afsim_lite.scripts.values import Value, Variable
@@ -82,7 +81,6 @@ class Unit(Emitter):
         # After a statement that could not be read, nothing is known about the flow of control.
         self.is_damaged = bool(block.script.problems)
         self.is_function = block.rule == "function"
-        self.calls_scripts = False
         self._translators = translators
         self._depths = [0, 0, 0]
         self._names = 0

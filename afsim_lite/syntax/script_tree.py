@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 # Among the names of a `Skipped`, this stands for a declared name that is missing altogether.
@@ -193,3 +194,13 @@ class Skipped(NamedTuple):
 Statement = (
     Declaration | ExternFunction | Evaluate | Braces | If | Loop | Foreach | Return | Jump | Skipped
 )
+
+
+def walk(root: object) -> Iterator[object]:
+    """Every node under `root`, and every sequence of nodes."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tuple | deque):
+            yield node
+            pending += node

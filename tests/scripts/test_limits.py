@@ -88,6 +88,12 @@ def test_calls_nest_1000_deep():
     assert printed("write(Deep(50000));", deep, call_depth=50_000) == "50000"
 
 
+def test_the_innermost_call_counts_though_it_calls_nothing():
+    deep = f"{SAME} script int Deep(int n) return n == 1 ? Same(7) : Deep(n - 1); end_script"
+    assert printed("write(Deep(999));", deep) == "7"
+    assert "--limit call_depth" in failure(once("Deep(1000);", deep)).help
+
+
 @pytest.mark.parametrize(
     "loops",
     [

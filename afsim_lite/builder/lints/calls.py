@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -125,7 +124,7 @@ class Calls:
 
 def sends_per_run(script: ScriptText) -> int:
     """How many messages a script is sure to give its own processor each time it runs."""
-    if any(isinstance(node, tree.Return) for node in _nodes(script.body)):
+    if any(isinstance(node, tree.Return) for node in tree.walk(script.body)):
         return 0
     return sum(
         isinstance(call, tree.Call)
@@ -138,7 +137,7 @@ def sends_per_run(script: ScriptText) -> int:
 
 
 def _deeds_of(script: Draft, text: ScriptText) -> list[Deed]:
-    nodes = list(_nodes(text.body))
+    nodes = list(tree.walk(text.body))
     aliases = _aliases(nodes) if script.definition.rule != "variables" else {}
     for parameter in text.signature.parameters if text.signature else ():
         aliases.pop(parameter.name.text, None)
@@ -190,15 +189,6 @@ def _target(node: object, aliases: dict[str, tree.Expression]) -> tuple[int, str
             break
     reach = _ROOTS.get(node.text, ANYWHERE) if isinstance(node, tree.Name) else ANYWHERE
     return NEW_OBJECT if isinstance(node, tree.Construct) else reach, names[0] if names else None
-
-
-def _nodes(body: object) -> Iterator[object]:
-    pending = [body]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, tuple | deque):
-            yield node
-            pending += node
 
 
 def _recurring(scripts: dict[Draft, ScriptText]) -> set[Draft]:
