@@ -12,6 +12,7 @@ class Limits(NamedTuple):
     loop_turns: int = 10**8
     collection_size: int = 10**8
     events_per_instant: int = 10**7
+    metric_names: int = 100_000
 
     def advice(self, name: str) -> str:
         """Names a limit and the option that raises it."""

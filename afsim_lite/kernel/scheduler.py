@@ -6,6 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import Limits
 
@@ -13,6 +14,8 @@ IDLE: Final = -1
 NO_CAUSE: Final = 0
 # Added to a timer's serial number, so that one comparison sorts endings before the rest.
 AFTER_ENDINGS: Final = 1 << 60
+# A power of two. An event that can take long heeds Ctrl-C by itself as well.
+EVENTS_PER_HEEDING: Final = 64
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -98,8 +101,10 @@ class Scheduler:
         """Fires at most `budget` timers due by `until`, and says whether that was all of them."""
         heap = self._heap
         while until >= self.now and not self.stopped:
-            if budget == 0:
-                return False
+            if budget & (EVENTS_PER_HEEDING - 1) == 0:
+                if budget == 0:
+                    return False
+                heed_interrupt()
             if self._size == 0:
                 break
             timer = heap[0]

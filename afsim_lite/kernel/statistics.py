@@ -7,6 +7,8 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from afsim_lite.interrupts import heed_interrupt
+
 # Each bin is 0.9% wider than the last, which bounds the error of a quantile.
 BINS_PER_E_FOLD: Final = 112.0
 # Keeps every index above zero, where truncating is rounding down, and is faster.
@@ -165,6 +167,7 @@ class Metrics:
         self.owners: dict[str, tuple[str, ...]] = {}
 
     def put(self, owner: tuple[str, ...], metric: str, value: int | float | None) -> str:
+        heed_interrupt()
         name = ".".join((*owner, metric))
         self.values[name] = value if value is None or math.isfinite(value) else None
         self.owners[name] = owner

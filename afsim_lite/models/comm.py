@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple, final
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.events import MESSAGE_RECEIVED, MESSAGE_TRANSMITTED
 from afsim_lite.models.links import ExternalLink
+from afsim_lite.models.loops import HOPS_PER_HEEDING
 from afsim_lite.models.message import Message
 from afsim_lite.models.part import Part, PartSettings
 from afsim_lite.models.queue import Destination, Queue, QueueSettings
@@ -56,7 +58,9 @@ class Comm(Part):
             recipients = world.chains.members(self.platform, link.audience, link.name)
             if len(recipients) > 1:
                 world.loops.broadcast(self)
-            for recipient in recipients:
+            for number, recipient in enumerate(recipients, 1):
+                if number % HOPS_PER_HEEDING == 0:
+                    heed_interrupt()
                 self._send_to(message, recipient, link.to)
                 self.scheduler.cause = cause
             world.loops.path = path

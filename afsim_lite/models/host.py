@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, final
 
 from mypy_extensions import mypyc_attr
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.streams import Distribution, Sampler, Stream, constant
+from afsim_lite.models.loops import LONGEST_CHAIN
 from afsim_lite.text.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -83,6 +85,7 @@ class Host:
         self.context = self.scripts.make_context(self)
 
     def initialize(self) -> None:
+        heed_interrupt()
         for script in self.scripts.variables:
             self.call(script)
         self.run_hook("on_initialize")
@@ -99,11 +102,8 @@ class Host:
 
     def call(self, script: Script, arguments: tuple[object, ...] = NO_ARGUMENTS) -> Any:
         world = self.world
-        # Scripts that set each other off through the models could overflow the C stack.
-        if world.script_depth >= world.call_depth_limit:
-            raise RunError(
-                "scripts set each other off without end", help=world.limits.advice("call_depth")
-            )
+        if world.script_depth >= world.call_depth_limit or world.script_depth >= LONGEST_CHAIN:
+            raise _too_deep(world)
         world.script_depth += 1
         cause = self.scheduler.cause
         result = script(self.context, *arguments) if arguments else script(self.context)
@@ -211,6 +211,14 @@ class Host:
             problem = f"`{variable.name}` is {value:.12g}, but must be at least {variable.least:g}"
             raise self.failure(problem, variable.origin)
         return value
+
+
+def _too_deep(world: World) -> RunError:
+    """Scripts that set each other off through the models would overflow the C stack."""
+    problem = f"scripts set each other off more than {world.script_depth:,} deep"
+    if world.script_depth < LONGEST_CHAIN:
+        return RunError(problem, help=world.limits.advice("call_depth"))
+    return RunError(problem, help="break the chain with ExecuteAtTime(TIME_NOW, ...)")
 
 
 class Periodic(Task):

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Final, final
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.scheduler import Scheduler
 from afsim_lite.models.message import Message
@@ -23,8 +24,9 @@ MOST_LAPS: Final = 100
 # A loop that multiplies its messages would fill the memory long before its hundredth lap.
 STORM_CROWD: Final = 250_000
 MOST_LAPS_IN_A_STORM: Final = 3
-# Each link in a row takes room on the C stack.
+# Each link in a row takes room on the C stack, as does each script that another sets off.
 LONGEST_CHAIN: Final = 5_000
+HOPS_PER_HEEDING: Final = 64
 
 
 @final
@@ -55,6 +57,7 @@ class LoopWatch:
         self.path: Hop | None = None
         self._scheduler = scheduler
         self._depth = 0
+        self._hops = 0
         self._cascades = 0
         # In a storm, by cascade and part: how often it has broadcast, and its latest path.
         self._echoes: dict[tuple[int, Part], tuple[int, Hop]] = {}
@@ -88,6 +91,9 @@ class LoopWatch:
             return
         hop = Hop(part, previous, scheduler.now)
         self.path = hop
+        self._hops += 1
+        if self._hops % HOPS_PER_HEEDING == 0:
+            heed_interrupt()
         if scheduler.crowd > scheduler.crowd_limit:
             self._check_laps(hop, 1)
             raise scheduler.standstill(part.origin)
@@ -107,6 +113,8 @@ class LoopWatch:
         hop = self._current_path()
         if hop is None or hop.cascade == 0:
             self._cascades += 1
+            if hop is not None and hop.part is part:
+                hop = hop.previous  # or this one visit would look like a lap
             self.path = hop = Hop(part, hop, self._scheduler.now)
             hop.cascade = self._cascades
         elif self._scheduler.crowd > STORM_CROWD:

@@ -13,6 +13,7 @@ from heapq import heappop, heappush
 from operator import attrgetter
 from typing import TYPE_CHECKING, Final, final
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.models.geodesy import Point
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform
 
 LEAF_SIZE: Final = 8
+STEPS_PER_HEEDING: Final = 1024
 # Metres by which a bound is lowered, to cover round-off and the snap to an exact arrival.
 MARGIN: Final = 1.0
 # In a search's heap, at equal distance a bound must be looked into before a result is given out.
@@ -33,6 +35,7 @@ class Entry:
     """A platform in the tree. One that has left stays there, in case it comes back."""
 
     def __init__(self, platform: Platform) -> None:
+        heed_interrupt()
         self.platform = platform
         self.anchor = platform.location()
         self.x = self.anchor.x
@@ -52,6 +55,7 @@ class Box:
         self.entries = entries
         self.halves: list[Box] = []
         if len(entries) > LEAF_SIZE:
+            heed_interrupt()
             widths = [
                 self.high[0] - self.low[0],
                 self.high[1] - self.low[1],
@@ -125,8 +129,11 @@ class Neighbours:
             heappush(heap, (0.0, BOUND, platform.index, platform))
         if self._root is not None:
             heappush(heap, (0.0, BOX, 0, self._root))
-        boxes = 0
+        boxes = steps = 0
         while heap:
+            steps += 1
+            if steps % STEPS_PER_HEEDING == 0:
+                heed_interrupt()
             distance, kind, index, found = heappop(heap)
             if distance > reach:
                 return

@@ -152,7 +152,17 @@ class Processor(Part):
         if latencies is None or message.type != self._last_type:
             latencies = self._latencies.get(message.type)
             if latencies is None:
-                latencies = self._latencies[message.type] = Samples()
+                latencies = self._latencies_of_new(message.type)
             self._last_type = message.type
             self._last_latencies = latencies
         latencies.add(to_seconds(self.scheduler.now - message.created))
+
+    def _latencies_of_new(self, type: str) -> Samples:
+        limits = self.scheduler.limits
+        if len(self._latencies) >= limits.metric_names:
+            raise self.failure(
+                f"`{self.label()}` has seen too many message types; the latest is `{type}`",
+                help=limits.advice("metric_names"),
+            )
+        latencies = self._latencies[type] = Samples()
+        return latencies

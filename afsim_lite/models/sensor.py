@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, final
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.kernel.streams import Sampler, constant
 from afsim_lite.models.host import Periodic
@@ -60,6 +61,7 @@ class Sensor(Part):
         }
         cause = self.scheduler.cause
         for index in sorted(seen):
+            heed_interrupt()
             # What one report sets off may turn this sensor off, or delete the next target.
             if self.on and seen[index].is_valid:
                 self.scheduler.cause = cause

@@ -18,7 +18,13 @@ class UserMetrics:
         self._levels: dict[str, Gauge] = {}
 
     def count(self, name: str) -> None:
-        self._counts[name] = self._counts.get(name, 0) + 1
+        count = self._counts.get(name, 0)
+        if count == 0 and name not in self._counts:
+            limits = self._scheduler.limits
+            if len(self._counts) >= limits.metric_names:
+                problem = f"`METRICS` has been given too many names; the latest is `{name}`"
+                raise RunError(problem, help=limits.advice("metric_names"))
+        self._counts[name] = count + 1
 
     def record(self, name: str, value: float) -> None:
         samples = self._samples.get(name)

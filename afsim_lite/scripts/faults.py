@@ -54,7 +54,10 @@ def as_run_error(error: BaseException) -> RunError:
             _explain_lookup(error)
         except RunError as explained:
             return explained
-    return error if isinstance(error, RunError) else RunError(_PYTHON_FAULTS[type(error)])
+    if isinstance(error, RunError):
+        return error
+    help = "raise the limit with --limit call_depth=N" if isinstance(error, RecursionError) else ""
+    return RunError(_PYTHON_FAULTS[type(error)], help=help)
 
 
 def _explain_lookup(error: LookupError) -> NoReturn:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple, final
 
+from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.scheduler import NO_CAUSE, Task, Timer
 from afsim_lite.models.geodesy import Point
@@ -120,6 +121,7 @@ def lead_followers(leader: Platform) -> None:
     platforms = [leader]
     seen = {leader}
     for platform in platforms:
+        heed_interrupt()
         for mover in platform.followers:
             if mover.platform not in seen:
                 seen.add(mover.platform)
