@@ -13,7 +13,6 @@ from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.streams import Distribution, Sampler, Stream, constant
-from afsim_lite.models.loops import LONGEST_CHAIN
 from afsim_lite.text.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
 Script = Callable[..., Any]
 
 NO_ARGUMENTS: Final[tuple[object, ...]] = ()
+# Each script that is set off through the models takes more than a kilobyte of the C stack.
+DEEPEST_SCRIPTS: Final = 2_000
 
 
 class Variable(NamedTuple):
@@ -102,7 +103,7 @@ class Host:
 
     def call(self, script: Script, arguments: tuple[object, ...] = NO_ARGUMENTS) -> Any:
         world = self.world
-        if world.script_depth >= world.call_depth_limit or world.script_depth >= LONGEST_CHAIN:
+        if world.script_depth >= world.call_depth_limit or world.script_depth >= DEEPEST_SCRIPTS:
             raise _too_deep(world)
         world.script_depth += 1
         cause = self.scheduler.cause
@@ -214,9 +215,8 @@ class Host:
 
 
 def _too_deep(world: World) -> RunError:
-    """Scripts that set each other off through the models would overflow the C stack."""
     problem = f"scripts set each other off more than {world.script_depth:,} deep"
-    if world.script_depth < LONGEST_CHAIN:
+    if world.script_depth < DEEPEST_SCRIPTS:
         return RunError(problem, help=world.limits.advice("call_depth"))
     return RunError(problem, help="break the chain with ExecuteAtTime(TIME_NOW, ...)")
 
