@@ -1,0 +1,43 @@
+"""Work that is cancelled or finished leaves nothing behind."""
+
+import gc
+import sys
+
+import pytest
+from robustness.extremes import handler, platform, processor
+from support import scenario_of
+
+from afsim_lite.builder.simulation import Simulation
+
+
+def each_second(code):
+    return f"execute at_interval_of 1 sec {code} end_execute\n"
+
+
+SEND = "WsfMessage m = WsfMessage(); m.SetPriority((int)TIME_NOW); m.SetSubType((string)TIME_NOW); PROCESSOR.SendMessage(m);"
+SENDER = processor(
+    "a", "internal_link b " + each_second(f"for (int i = 0; i < 3; i++) {{ {SEND} }}")
+)
+SLOW = "number_of_servers 1 queuing_method priority time_distribution constant time 100 hr"
+FLIP = 'PLATFORM.Processor("b").TurnOff(); PLATFORM.Processor("b").TurnOn();'
+CHURN = {
+    "timers": processor("b", "update_interval 100 hr") + each_second(FLIP),
+    "intervals": processor("b", each_second("PROCESSOR.SetUpdateInterval(1e6 + TIME_NOW);")),
+    "queues": SENDER + processor("b", SLOW, "WSF_DELAY_PROCESSOR") + each_second(FLIP),
+    "calls": "script void Later() end_script "
+    + each_second('PLATFORM.ExecuteAtTime(TIME_NOW + 5, "Later");'),
+    "courses": "add mover WSF_GROUND_MOVER end_mover "
+    + each_second("PLATFORM.GoToSpeed(1); PLATFORM.GoToLocation(10, TIME_NOW / 1000);"),
+    "samples": SENDER + processor("b", handler('METRICS.Record("n", (int)TIME_NOW % 7);')),
+}
+
+
+@pytest.mark.parametrize("body", CHURN.values(), ids=CHURN)
+def test_memory_is_flat(body):
+    simulation = Simulation(scenario_of(platform(body) + "end_time 2 hr"))
+    blocks = []
+    for seconds in (500, 2500):
+        simulation.run_until(seconds)
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    assert blocks[1] - blocks[0] < 200  # a leak would take 2,000
