@@ -28,6 +28,8 @@ _SENTENCES = {
     "EXCHANGE_NEGOTIATED": "{offeror} and {requestor} agreed on {quantity} {item}, {pace}",
     "EXCHANGE_COMPLETED": "exchange {exchange} was {outcome} with {quantity} {item} moved{because}",
     "EXCHANGE_REQUEST_FAILED": "the request of {requestor} for {item} failed{because}",
+    "DIS_OUTCOME_UNKNOWN": "{partner} may have booked exchange {exchange} otherwise{because}",
+    "DIS_PROBLEM": "the DIS link lost a PDU: {problem}",
 }
 _STEPS = {
     "REQUESTED": "{requestor} asked for {quantity} {item} (exchange {exchange})",
@@ -53,6 +55,9 @@ _REASONS = {
         "busy": "the nearest offeror was serving another",
         "too_far": "the nearest offeror was too far away",
         "no_provider": "no platform that was asked offered it",
+        "full": "its container had filled up by the time of the offer",
+        "no_answer": "the remote provider did not answer",
+        "not_repaired": "the remote provider reported that it had repaired nothing",
     },
     "EXCHANGE_COMPLETED": {
         "script": "a script called Cancel()",
