@@ -145,7 +145,7 @@ EXCHANGE_COMPLETED: Final = _exchange_event(
 EXCHANGE_REQUEST_FAILED: Final = _exchange_event(
     "EXCHANGE_REQUEST_FAILED",
     "reason",
-    "A request timed out: `not_reserved`, `empty`, `busy`, `too_far` or `no_provider`;"
+    "A request came to nothing: `not_reserved`, `empty`, `busy`, `too_far`, `no_provider`, `full`;"
     " over DIS also `no_answer` or `not_repaired`.",
 )
 

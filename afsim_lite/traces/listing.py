@@ -6,8 +6,9 @@ import csv
 import json
 from collections.abc import Callable, Iterable, Iterator
 from types import SimpleNamespace
+from typing import Any
 
-from afsim_lite.kernel.events import Event, EventKind
+from afsim_lite.kernel.events import Event, EventKind, Value
 from afsim_lite.models.events import EVENTS
 from afsim_lite.output.csv_cells import csv_cell
 from afsim_lite.output.log import LogFormat
@@ -25,7 +26,7 @@ class EventText:
 
     def line(self, event: Record) -> str:
         kind = self._kinds.get(event["event"]) or self._add_kind(event)
-        values = tuple(map(event.get, kind.logged_fields))
+        values = tuple(_plain(event.get(name)) for name in kind.logged_fields)
         platform, part = part_of(event)
         logged = Event(kind, 0, event_ticks(event), 0, platform, part, "", values, ())
         return f"{self._format.line(logged)[:-1]} Seq: {event['seq']}\n"
@@ -37,6 +38,11 @@ class EventText:
             on_one_line(event["event"]), fields, None, ""
         )
         return kind
+
+
+def _plain(value: Any) -> Value:
+    """A later release may write lists or objects, which a log line shows as JSON."""
+    return json.dumps(value) if isinstance(value, list | dict) else value
 
 
 def as_text(lines: Iterable[Line], style: Callable[[str], str] = str) -> Iterator[str]:

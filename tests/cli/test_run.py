@@ -92,8 +92,6 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(tmp_path):
         stderr=theirs,
         cwd=tmp_path,
         env={**os.environ, "TERM": "xterm"},
-        # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(theirs)
         shown = b""

@@ -163,7 +163,7 @@ def test_an_undefined_variable_is_one_error_however_often_it_is_used():
 
 def test_a_wrong_value_is_one_error_however_often_it_is_used():
     (error,) = errors_of({"main.txt": "end_time $<T>$ s\nrandom_seed $<T>$"}, defines={"T": "x"})
-    assert "`T` comes from the command line" in error["help"]
+    assert "`-D T`" in error["help"]
 
 
 def test_an_unused_define_is_an_error():
