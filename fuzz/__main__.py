@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-TARGETS = ("scenarios", "scripts", "traces", "pdus")
+TARGETS = ("scenarios", "scripts", "members", "traces", "pdus")
 MOST_MEMORY = 4 << 30
 MOST_CPU_SECONDS = 10
 

@@ -9,7 +9,7 @@ from support import ROOT
 pytest.importorskip("resource")
 
 
-@pytest.mark.parametrize("target", ["scenarios", "scripts", "traces", "pdus"])
+@pytest.mark.parametrize("target", ["scenarios", "scripts", "members", "traces", "pdus"])
 def test_target(target, tmp_path):
     # Only the fuzzer is taken from the clone, so that an installed product is the one tried.
     (tmp_path / "fuzz").symlink_to(ROOT / "fuzz")
