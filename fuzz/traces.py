@@ -83,6 +83,11 @@ def _change(random, lines):
         case 2 | 3 if isinstance(other, dict) and other and isinstance(lines[at], dict):
             key = random.choice(list(other))
             lines[at] = {**lines[at], key: other[key]}
+        case 4 | 5 if isinstance(other, dict) and other:
+            key, value = random.choice(list(other)), random.choice(VALUES)
+            for index, line in enumerate(lines):
+                if isinstance(line, dict) and line.get("event") == other.get("event"):
+                    lines[index] = {**line, key: value}
         case _:
             lines[at] = _changed(random, lines[at])
 

@@ -51,6 +51,12 @@ def open_database(trace: Trace) -> Iterator[Connection]:
             except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
                 trace.verify()
                 raise TraceError(f"cannot read `{trace.path}`: {_first_line(error)}") from None
+            except OverflowError:
+                trace.verify()
+                raise TraceError(f"cannot read `{trace.path}`: a number is too large") from None
+            except ValueError:
+                trace.verify()  # DuckDB lets `NaN` and `Infinity` through
+                raise
             except duckdb.OutOfMemoryException:
                 raise MemoryError from None
             except duckdb.IOException as error:

@@ -30,7 +30,7 @@ FIELDS: dict[str, type] = {name: _NOT_TEXT.get(name, str) for name in (*COMMON, 
 
 def ticks_of(seconds: float) -> int:
     """Undoes the writing of a time. In long runs, multiplying as floats would miss by a tick."""
-    return round(seconds * 1e9 if seconds < 1e6 else Decimal(repr(seconds)).scaleb(9))
+    return round(seconds * 1e9 if abs(seconds) < 1e6 else Decimal(repr(seconds)).scaleb(9))
 
 
 def event_ticks(event: Record) -> int:

@@ -1,12 +1,15 @@
 import gzip
 import json
+import re
 
 import pandas
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import ROOT
 
+from afsim_lite.cli.main import cli
 from afsim_lite.traces.database import open_database
 from afsim_lite.traces.fields import FIELDS
 from afsim_lite.traces.reader import TraceError, read_trace
@@ -156,3 +159,14 @@ def test_events_and_fields_of_a_later_release(sample, tmp_path, command, every_c
 def test_the_format_page_names_every_field():
     page = (ROOT / "docs" / "trace-format.md").read_text(encoding="utf-8")
     assert [name for name in FIELDS if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("field", ["altitude", "wait", "service"])
+@pytest.mark.parametrize("value", ["Infinity", "NaN", "1e308", "-1e308"])
+def test_absurd_numbers_are_never_a_fault(sample, tmp_path, every_command, field, value):
+    path = tmp_path / "absurd.jsonl"
+    path.write_text(re.sub(rf'"{field}":[\d.]+', f'"{field}":{value}', sample.read_text()))
+    discarded = next(each for each in read_trace(sample) if each["event"] == "MESSAGE_DISCARDED")
+    for arguments in (["why", path, discarded["seq"]], *every_command(path)):
+        done = CliRunner().invoke(cli, ["trace", *map(str, arguments)])
+        assert done.exit_code == 0 or f"{path}" in done.stderr, (arguments, done.stderr)
