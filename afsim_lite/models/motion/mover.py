@@ -123,7 +123,8 @@ def lead_followers(leader: Platform) -> None:
     for platform in platforms:
         heed_interrupt()
         for mover in platform.followers:
-            if mover.platform not in seen:
+            # One that is about to meet its leader leads its own followers then.
+            if mover.platform not in seen and not mover.plan.is_about_to_meet():
                 seen.add(mover.platform)
                 platforms.append(mover.platform)
                 mover.take_course(None)

@@ -28,6 +28,10 @@ class Plan:
     def arrive(self) -> None:
         raise NotImplementedError
 
+    def is_about_to_meet(self) -> bool:
+        """Whether it stands with another platform, and has yet to notice."""
+        return False
+
     def take_over(self) -> None:
         """This becomes the mover's plan."""
 

@@ -30,6 +30,13 @@ class Pursuit(Plan):
         # Whether the target pursues this platform in turn, directly or through others.
         self.is_in_ring = False
         self._has_met = False
+        self._is_meeting = False
+
+    def is_about_to_meet(self) -> bool:
+        mover, target = self.mover, self.target
+        if not (self._is_meeting and mover.is_free() and target.is_valid):
+            return False
+        return mover.platform.location().ground_range_to(target.location()) <= TOGETHER
 
     def take_over(self) -> None:
         self.target.followers[self.mover] = None
@@ -45,12 +52,14 @@ class Pursuit(Plan):
 
     def choose(self) -> tuple[Course, float]:
         mover, target = self.mover, self.target
+        self._is_meeting = False
         if not target.is_valid:
             return mover.standing(), math.inf
         distance = mover.platform.location().ground_range_to(target.location())
         if distance > TOGETHER:
             self._has_met = False
         elif not self._has_met:
+            self._is_meeting = True
             return mover.standing(), 0.0
         elif self.is_in_ring:
             return mover.standing(), math.inf
