@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -21,8 +22,13 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gbk", "cp1252"]
 GUESSED_ENCODINGS = {"gbk": "GBK", "cp1252": "Windows-1252"}
 # What reading even an empty file counts as, so that includes that multiply are refused quickly.
 LEAST_FILE_COST = 1_000
+# After this many includes, and at each doubling, the size of the whole input is forecast.
+FIRST_FORECAST = 64
 
 _PATH_VARIABLE = re.compile(r"\$\(([^)]*)\)|\$\{([^}]*)\}")
+_COMMENT_OR_INCLUDE = re.compile(
+    r'"[^"\n]*"|(?:#|//|\$define).*|/\*(?s:.*?)(?:\*/|\Z)|(?<!\S)include\s+"?([^\s"]+)'
+)
 _COMMENT_OR_NON_ASCII = re.compile(
     r'"[ -!#-~]*"|(?<![^\s;{}])(?:(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z))|([^\x00-\x7f\xa0]+)'
 )
@@ -50,6 +56,7 @@ class Files:
         self._encoding = encoding
         self._overlay = overlay if isinstance(overlay, Overlay) else Overlay(overlay)
         self._size = 0
+        self._includes = 0
         self._folders: list[str] = []
         self._path_variables: dict[str, str] = {}
 
@@ -89,6 +96,10 @@ class Files:
         if len(chain) > self._limits.include_depth:
             advice = self._limits.advice("include_depth")
             raise Refusal(Code.LIMIT_EXCEEDED, "includes are nested too deep", at, advice)
+        self._includes += 1
+        is_due = self._includes >= FIRST_FORECAST and self._includes.bit_count() == 1
+        if is_due and self._least_size(chain[0]) > self._limits.input_size:
+            raise self._too_large(at)
         return self.open(name, at)
 
     def add_folder(self, written: str, at: Span) -> None:
@@ -119,6 +130,18 @@ class Files:
         self._size += size
         if self._size > self._limits.input_size:
             raise self._too_large(at)
+
+    def _least_size(self, root: File) -> int:
+        """What a file is sure to come to, so that includes that multiply need not all be parsed."""
+        sizes: dict[str, int] = {}
+        for file in reversed(self.read.values()):
+            size = max(len(file.text), LEAST_FILE_COST)
+            for written, count in Counter(_COMMENT_OR_INCLUDE.findall(file.text)).items():
+                beside = os.path.join(os.path.dirname(file.name), written)
+                if written and self._overlay.has_file(beside):
+                    size += count * sizes.get(self._overlay.real_path(beside), 0)
+            sizes[file.path] = size
+        return sizes[root.path]
 
     def _too_large(self, at: Span | None) -> Refusal:
         problem = "the input is too large, counting includes and substitutions"

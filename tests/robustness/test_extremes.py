@@ -64,6 +64,33 @@ def test_a_refusal_names_an_option_that_works(run, text, name, tight, enough):
     assert run(text, f"{name}={enough}").returncode == 0
 
 
+def doubling_includes(folder, levels, leaf):
+    for n in range(levels):
+        unread = f"# include {n + 1}.txt\n/* include {n + 1}.txt */ include_once {n + 1}.txt\n"
+        (folder / f"{n}.txt").write_text(f"include {n + 1}.txt\n" * 2 + unread)
+    (folder / f"{levels}.txt").write_text(leaf)
+    return "include 0.txt"
+
+
+def test_includes_that_multiply_are_refused_without_reading_them_all(run, tmp_path):
+    refused = run(doubling_includes(tmp_path, 40, "random_seed 1\n" * 200))
+    assert refused.returncode == 1
+    assert "--limit input_size=N" in refused.stderr
+
+
+def test_includes_that_just_fit_are_read(run, tmp_path):
+    text = doubling_includes(tmp_path, 8, "")  # 512 files in all, each counted as 1,000
+    assert run(text, "input_size=512000").returncode == 0
+    assert run(text, "input_size=511999").returncode == 1
+
+
+def test_include_depth_can_be_raised(run, tmp_path):
+    for n in range(1, 301):
+        (tmp_path / f"{n}.txt").write_text(f"include {n + 1}.txt" * (n < 300))
+    assert "--limit include_depth=N" in run("include 1.txt").stderr
+    assert run("include 1.txt", "include_depth=300").returncode == 0
+
+
 TOO_DEEP = {
     "links": (extremes.link_chain(5100), [], "more than 5,000 internal links"),
     "resending": (extremes.link_chain(2100, handler(RESEND)), [DEEP], "more than 2,000 deep"),
@@ -86,7 +113,7 @@ LONG = {
     "links": extremes.link_chain(4990, handler("int n;"), "WSF_MESSAGE_PROCESSOR"),
     "radios": extremes.radio_chain(10_000),
     "queue": extremes.long_queue(100_000) + once('writeln("arrived");', 2),
-    "convoy": extremes.convoy(200),
+    "convoy": extremes.convoy(3000),
 }
 
 
