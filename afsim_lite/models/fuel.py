@@ -106,3 +106,6 @@ class FuelWatcher(StockWatcher):
 
     def mark_reached(self, name: str) -> None:
         self._fuel.reach(name)
+
+    def origin(self) -> str:
+        return self._fuel.origin

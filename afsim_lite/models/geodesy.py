@@ -43,6 +43,11 @@ class Point:
         dx, dy, dz = self.x - other.x, self.y - other.y, self.z - other.z
         return math.sqrt(dx * dx + dy * dy + dz * dz)
 
+    def is_over_same_spot(self, other: Point) -> bool:
+        return self.latitude == other.latitude and self.longitude == other.longitude
+
     def ground_range_to(self, other: Point) -> float:
+        if self.is_over_same_spot(other):
+            return 0.0
         path = ellipsoid().Inverse(self.latitude, self.longitude, other.latitude, other.longitude)
         return float(path["s12"])

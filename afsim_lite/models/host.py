@@ -278,4 +278,4 @@ class ScriptCall(Task):
             self._owner.call(self._script)
 
     def origin(self) -> str:
-        return self._origin
+        return self._origin or self._host.origin

@@ -39,6 +39,9 @@ class StockWatcher:
     def stock_changed(self) -> None:
         """The level jumped, or a promise or a flow ended."""
 
+    def origin(self) -> str:
+        return ""
+
     def mark_reached(self, name: str) -> None:
         """The level fell to a mark."""
 
@@ -193,6 +196,9 @@ class Stock(Task):
     def notify(self) -> None:
         for watcher in self.watchers:
             watcher.stock_changed()
+
+    def origin(self) -> str:
+        return self._marks[0].watcher.origin() if self._marks else ""
 
     def fire(self) -> None:
         self.settle()

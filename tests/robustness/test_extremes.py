@@ -64,6 +64,23 @@ def test_a_refusal_names_an_option_that_works(run, text, name, tight, enough):
     assert run(text, f"{name}={enough}").returncode == 0
 
 
+REFILL = "PLATFORM.Fuel().SetQuantityRemaining(2); PLATFORM.Fuel().SetQuantityRemaining(0.5);"
+STAY = "PLATFORM.GoToLocation(0, 0);"
+AGAIN = 'PLATFORM.ExecuteAtTime(TIME_NOW, "Again");'
+STANDSTILLS = {
+    "fuel": f"add fuel WSF_FUEL initial_quantity 2 kg consumption_rate 1 kg/s bingo_quantity 1 kg on_bingo {REFILL} end_on_bingo end_fuel",
+    "arrival": f"add mover WSF_GROUND_MOVER end_mover on_arrival {STAY} end_on_arrival {once(STAY)}",
+    "calls": f"script void Again() {AGAIN} end_script {once(AGAIN)}",
+}
+
+
+@pytest.mark.parametrize("body", STANDSTILLS.values(), ids=STANDSTILLS)
+@pytest.mark.parametrize("limit", [100, 3000])
+def test_a_standstill_is_located(run, body, limit):
+    refused = run(platform(body), f"events_per_instant={limit}")
+    assert "time does not pass\n  --> s.txt:" in refused.stderr
+
+
 def doubling_includes(folder, levels, leaf):
     for n in range(levels):
         unread = f"# include {n + 1}.txt\n/* include {n + 1}.txt */ include_once {n + 1}.txt\n"

@@ -89,12 +89,13 @@ class Shadow(Course):
 
 def course_to(start: Point, began: int, heading: float, end: Point, speed: float) -> Course:
     """With no way to go it lasts no time; with no speed, for ever."""
-    line = ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)
-    if line.s13 < 1e-6:
-        there = Course(start, began, heading)
-        there.duration = 0.0
-        return there
-    return Leg(start, began, line, speed, end) if speed > 0.0 else Course(start, began, heading)
+    staying = Course(start, began, heading)
+    if not start.is_over_same_spot(end):  # the geodesic is slow to solve
+        line = ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)
+        if line.s13 >= 1e-6:
+            return Leg(start, began, line, speed, end) if speed > 0.0 else staying
+    staying.duration = 0.0
+    return staying
 
 
 def course_along(start: Point, began: int, heading: float, speed: float) -> Course:
