@@ -40,6 +40,8 @@ class Comm(Part):
         self.queue = Queue(self, own.queue)
         self.transmitted = 0
         self.received = 0
+        self._last_path: Transmission | None = None
+        self._last_name = ""
 
     def initialize(self) -> None:
         super().initialize()
@@ -115,20 +117,29 @@ class Comm(Part):
         self.queue.write_metrics(metrics)
 
     def _send_to(self, message: Message, recipient: Platform | None, comm_name: str) -> None:
-        receiver = None if recipient is None else self._receiver_on(recipient, comm_name)
+        path = None if recipient is None else self._path_to(recipient, comm_name)
         if not self.on:
             self.discard(message, "off")
-        elif receiver is None or not self.own.can_send:
+        elif path is None or not self.own.can_send:
             self.discard(message, "no_route")
-        elif not self._reaches(receiver):
+        elif not self._reaches(path.receiver):
             self.discard(message, "out_of_range")
         else:
             duration = to_ticks(self.world.size_of(message) / self.own.transfer_rate)
             if duration == 0 and self.queue.busy == 0:
                 self.queue.pass_straight_through()
-                self.transmit(message, receiver)
+                self.transmit(message, path.receiver)
             else:
-                self.queue.admit(message, duration, Transmission(self, receiver))
+                self.queue.admit(message, duration, path)
+
+    def _path_to(self, recipient: Platform, comm_name: str) -> Transmission | None:
+        # Most comms send to one recipient for long stretches, which saves finding its comm.
+        last = self._last_path
+        if last is None or last.receiver.platform is not recipient or comm_name != self._last_name:
+            receiver = self._receiver_on(recipient, comm_name)
+            last = self._last_path = None if receiver is None else Transmission(self, receiver)
+            self._last_name = comm_name
+        return last
 
     def _receiver_on(self, recipient: Platform, comm_name: str) -> Comm | None:
         named = recipient.comms.get(comm_name or self.name)
@@ -149,10 +160,10 @@ class Comm(Part):
 class Transmission(Destination):
     def __init__(self, sender: Comm, receiver: Comm) -> None:
         self._sender = sender
-        self._receiver = receiver
+        self.receiver = receiver
 
     def complete(self, message: Message) -> None:
-        self._sender.transmit(message, self._receiver)
+        self._sender.transmit(message, self.receiver)
 
 
 @final

@@ -8,6 +8,7 @@ from afsim_lite.kernel.scheduler import Task
 from afsim_lite.models.message import Message
 
 if TYPE_CHECKING:
+    from afsim_lite.models.comm import Comm
     from afsim_lite.models.part import Part
     from afsim_lite.models.processor import Processor
 
@@ -33,13 +34,15 @@ class Links:
     def __init__(self, part: Part, settings: LinkSettings) -> None:
         self._part = part
         self._settings = settings
-        self._external = settings.external
+        self._external: list[tuple[Comm, ExternalLink]] = []
         self._processors: list[Processor] = []
         self.is_empty = not (settings.internal or settings.external)
 
     def connect(self) -> None:
         processors = self._part.platform.processors
         self._processors = [processors[name] for name in self._settings.internal]
+        comms = self._part.platform.comms
+        self._external = [(comms[link.via], link) for link in self._settings.external]
 
     def send(self, message: Message) -> None:
         """Serves the internal links in order, each to its end, then the external ones."""
@@ -60,10 +63,10 @@ class Links:
             loops.deliver(processor, message)
             scheduler.cause = cause
         loops.path = path
-        for link in self._external:
+        for comm, link in self._external:
             if not part.platform.is_valid:
                 return
-            part.platform.comms[link.via].send(message, link)
+            comm.send(message, link)
             scheduler.cause = cause
 
 
