@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.models.motion.route import Route, Waypoint
 from afsim_lite.scripts.scopes import Scope
+from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import Block, Use
 from afsim_lite.text.codes import Code
+from afsim_lite.text.defines import UNDEFINED
 from afsim_lite.text.spelling import suggestion
+from afsim_lite.text.words import Frame, Word
 
 Stop = dict[str, Use]
 
@@ -58,6 +63,21 @@ class Routes:
                 self._problems.report(
                     Code.UNDEFINED_NAME, f"there is no script `{use.value.text}`", use.value
                 )
+
+    def check_followed(self, scripts: Iterable[Block]) -> None:
+        """Checks each route that a `FollowRoute` spells out."""
+        for script in (block.script for block in scripts):
+            if script is None or "FollowRoute" not in script.passage.text:
+                continue
+            for call in tree.walk(script.body):
+                if not isinstance(call, tree.Call) or call.name.text != "FollowRoute":
+                    continue
+                name = tree.first_string(call) if call.receiver else None
+                if name is None or name in self._named or UNDEFINED in name or not call.arguments:
+                    continue
+                literal = call.arguments[0]
+                word = Word(Frame(script.passage, None, 0), literal.start, literal.end, False)
+                self._drafting.report_undefined("route", word, self._named)
 
     def _set_route(self, holder: Draft, block: Block) -> None:
         route = holder.children["route", ""] = self._draft(block)

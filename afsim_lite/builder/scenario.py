@@ -67,7 +67,7 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
     platforms = draft_platforms(platform_blocks, inheritance, drafting, limits)
 
     compiler = ScriptCompiler(triage, limits)
-    scope = scope_of(top, None, compiler)
+    scope = scope_of(top, None, compiler, platforms=platforms.values())
     freezer = Freezer(platforms, scope, compiler, drafting, routes)
     site = freezer.site(top, scope)
     settings = tuple(freezer.platform(name, draft) for name, draft in platforms.items())
@@ -88,6 +88,8 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
         dis=dis,
         clock_rate=clock_rate(top, dis is not None, triage.problems),
     )
+    if not top.is_incomplete:
+        routes.check_followed(compiler.checked)
     for draft in dict.fromkeys([*platforms.values(), *inheritance.types.values()]):
         check_unused_scripts(draft, scope, compiler)
     triage.finish()

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.random_values import RANDOM_PERIOD
 from afsim_lite.builder.site import Site
 from afsim_lite.models.host import ExecuteAt, ExecuteEvery, Scripts
 from afsim_lite.scripts import scopes
 from afsim_lite.scripts.compiler import Declarations, ScriptCompiler
+from afsim_lite.scripts.omissions import PartKey
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.scripts.types import UNKNOWN
 from afsim_lite.scripts.unit import Role
@@ -37,14 +40,30 @@ UPDATE_INTERVAL = Command(
 
 
 def scope_of(
-    draft: Draft, outer: Scope | None, compiler: ScriptCompiler, is_open: bool = False
+    draft: Draft,
+    outer: Scope | None,
+    compiler: ScriptCompiler,
+    is_open: bool = False,
+    platforms: Iterable[Draft] = (),
 ) -> Scope:
+    """`platforms` are given for the top level."""
     keyword = draft.definition.keyword
     level = {"": scopes.TOP, "processor": scopes.PROCESSOR}.get(keyword, scopes.PART)
     level = scopes.PLATFORM if keyword.startswith("platform") else level
     host_class = UNKNOWN.name if draft.part_type is None else draft.part_type.script_class
     declarations = Declarations(_blocks(draft, "variables"), _blocks(draft, "function"))
-    return compiler.scope(level, host_class, outer, declarations, is_open or draft.is_incomplete)
+    left_out = _left_out_parts({draft, *platforms})
+    is_open = is_open or draft.is_incomplete
+    return compiler.scope(level, host_class, outer, declarations, is_open, left_out)
+
+
+def _left_out_parts(hosts: Iterable[Draft]) -> frozenset[PartKey]:
+    """Those that are simulated on none of the hosts."""
+    left_out: set[PartKey] = set()
+    kept: set[PartKey] = set()
+    for part in {part for host in hosts for part in host.each("part")}:
+        (left_out if part.is_left_out else kept).add((part.definition.keyword, part.name))
+    return frozenset(left_out - kept)
 
 
 def scripts_of(draft: Draft, site: Site) -> Scripts:

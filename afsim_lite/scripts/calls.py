@@ -9,7 +9,7 @@ from afsim_lite.scripts import scopes
 from afsim_lite.scripts.classes import CLASSES, Member, Parameter, ScriptClass, descendants
 from afsim_lite.scripts.context import FUNCTION
 from afsim_lite.scripts.conversions import conversion_cost, converted, initial_value, text, value_as
-from afsim_lite.scripts.omissions import is_foreign_member
+from afsim_lite.scripts.omissions import is_foreign_member, part_needed
 from afsim_lite.scripts.operators import in_sequence
 from afsim_lite.scripts.places import find_variable, note_change
 from afsim_lite.scripts.runtime import global_name
@@ -20,6 +20,7 @@ from afsim_lite.scripts.values import Value
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.script_slips import FOREIGN_STATEMENTS, FOREIGN_WORDS
 from afsim_lite.text.codes import Code
+from afsim_lite.text.defines import UNDEFINED
 from afsim_lite.text.spelling import nearest, suggestion
 
 PRINTERS = {
@@ -158,6 +159,8 @@ def _call_member(unit: Unit, node: tree.Call, type: Type, receiver: Value | None
     is_changed = member.returns == VOID or name in ("PopBack", "Erase")
     if is_changed and owner is not None and (type.is_collection or owner.construct):
         note_change(unit, node.receiver)
+    if type.name == "WsfPlatform" and _needs_left_out_part(unit, node):
+        return unit.unknown()
     _check_scheduled_name(unit, node)
     unit.move_to(node.name.start)
     if receiver is None or member.is_static:
@@ -214,6 +217,22 @@ def _usable(unit: Unit, value: Value, use: str) -> ast.expr:
     return unit.expression(pattern, X=value.code, USE=unit.constant(use))
 
 
+def _needs_left_out_part(unit: Unit, node: tree.Call) -> bool:
+    """Reports a platform's method that is left out with the part that it works on."""
+    part = part_needed(node) if unit.omissions.are_left_out else None
+    is_own = isinstance(node.receiver, tree.Name) and node.receiver.text == "PLATFORM"
+    level = scopes.PLATFORM if is_own else scopes.TOP
+    if part is None or not any(
+        each.level == level and part in each.left_out for each in unit.scope.outward()
+    ):
+        return False
+    kind, name = part
+    what = f"the {kind}" if kind == name else f"the {kind} `{name}`"
+    problem = f"left out this use of `{node.name.text}`, since {what} is not simulated"
+    unit.problems.report(Code.LEFT_OUT, problem, unit.span(node.name))
+    return True
+
+
 def _check_scheduled_name(unit: Unit, node: tree.Call) -> None:
     """Checks the script that `ExecuteAtTime` names, where that is known before the run."""
     if (
@@ -228,6 +247,8 @@ def _check_scheduled_name(unit: Unit, node: tree.Call) -> None:
     if scope is None or not isinstance(literal, tree.Literal) or "\\" in literal.text:
         return
     name = literal.text.strip('"')
+    if UNDEFINED in name:
+        return
     found = scope.find_function(name)
     if found is None and not scope.may_hide(name):
         help = suggestion(name, scope.function_names(), f"scripts of the {scope.level}")

@@ -9,7 +9,7 @@ import afsim_lite.scripts.library  # noqa: F401 (declares the classes)
 from afsim_lite.limits import Limits
 from afsim_lite.models.host import Script
 from afsim_lite.scripts.context import FUNCTION, VARIABLE, Context
-from afsim_lite.scripts.omissions import Omissions, Triage
+from afsim_lite.scripts.omissions import Omissions, PartKey, Triage
 from afsim_lite.scripts.scopes import Scope, Signature
 from afsim_lite.scripts.translation import translate
 from afsim_lite.scripts.type_names import TypeResolver
@@ -50,8 +50,9 @@ class ScriptCompiler:
         outer: Scope | None,
         declarations: Declarations,
         is_open: bool,
+        left_out: frozenset[PartKey],
     ) -> Scope:
-        host = (level, host_class, outer, is_open)
+        host = (level, host_class, outer, is_open, left_out)
         text = (host, *declarations.variables, *declarations.functions)
         if text not in self._scopes_by_text:
             for block in (*declarations.variables, *declarations.functions):
@@ -62,7 +63,9 @@ class ScriptCompiler:
                 self._check_declared(declarations.variables, {*variables, *lost}, outer, lost)
             functions = self._functions(declarations.functions, lost)
             meaning = (host, *variables.items(), *functions.items(), frozenset(lost))
-            scope = Scope(level, host_class, outer, variables, functions, frozenset(lost), is_open)
+            scope = Scope(
+                level, host_class, outer, variables, functions, frozenset(lost), is_open, left_out
+            )
             self._scopes_by_text[text] = self._scopes_by_meaning.setdefault(meaning, scope)
         return self._scopes_by_text[text]
 

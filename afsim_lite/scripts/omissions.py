@@ -11,6 +11,7 @@ from collections.abc import Hashable
 from typing import NamedTuple, Protocol
 
 from afsim_lite.scripts.reporting import ScriptProblems
+from afsim_lite.syntax import script_tree as tree
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Problems
 from afsim_lite.text.sources import Span
@@ -31,6 +32,21 @@ _FOREIGN_MEMBERS = {
     "WsfControlMessage": "Track SetTrack",
     "WsfGeoPoint": "HeightAboveTerrain MaskedByTerrain",
 }
+
+_PART_BY_NAME = {"Processor": "processor", "Comm": "comm", "Sensor": "sensor"}
+_STEERING = "GoToLocation GoToPlatform GoToSpeed FollowRoute ReturnToRoute Stop Pause Resume"
+_PART_NEEDED = {"Fuel": "fuel", **dict.fromkeys(_STEERING.split(), "mover")}
+
+# A kind and a name. A mover or a fuel part is named after its kind.
+PartKey = tuple[str, str]
+
+
+def part_needed(call: tree.Call) -> PartKey | None:
+    """The part without which this method of a platform cannot work, if the text tells."""
+    method, name = call.name.text, tree.first_string(call)
+    if method in _PART_NEEDED:
+        return _PART_NEEDED[method], _PART_NEEDED[method]
+    return (_PART_BY_NAME[method], name) if method in _PART_BY_NAME and name else None
 
 
 def is_foreign_member(class_name: str, name: str) -> bool:

@@ -24,7 +24,8 @@ class Scope:
 
     Hosts that declare the same names share one scope, so their inherited scripts compile once.
     An `is_open` scope belongs to a type that nothing uses, whose heirs may declare more; and
-    `lost_names` may have been declared by text that had a mistake.
+    `lost_names` may have been declared by text that had a mistake. `left_out` holds the kind and
+    name of each part that is not simulated: on this platform or, at the top level, on any with it.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Scope:
         functions: dict[str, Signature],
         lost_names: frozenset[str],
         is_open: bool,
+        left_out: frozenset[tuple[str, str]],
     ) -> None:
         self.level = level
         self.host_class = host_class
@@ -44,6 +46,7 @@ class Scope:
         self.functions = functions
         self.lost_names = lost_names
         self.is_open = is_open
+        self.left_out = left_out
 
     def outward(self) -> Iterator[Scope]:
         yield self

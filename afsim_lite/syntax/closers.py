@@ -56,7 +56,7 @@ class Closers:
         lowered = word.keyword.lower()
         if lowered == "end" or typo_of(word.text, [closer]):
             return True
-        return lowered.startswith("end") and not self._is_closed_later(word)
+        return lowered.startswith("end") and not self.is_closed_later(word)
 
     def recover(self, word: Word) -> None:
         block = self._blocks[-1]
@@ -69,7 +69,7 @@ class Closers:
         elif block.closer and (
             (word.keyword not in self._reader.grammar.closers and self._resembles(word, block))
             or (is_aligned and word.line != block.opener.line and self._is_indented(block))
-            or not self._is_closed_later(word)
+            or not self.is_closed_later(word)
         ):
             self.abandon(self._words.take())
             after = self._words.peek()
@@ -87,7 +87,7 @@ class Closers:
         outer = next((each for each in self._blocks[-2::-1] if each.knows(word.keyword)), None)
         if outer is None:
             return False
-        if not self._is_closed_later(word):
+        if not self.is_closed_later(word):
             return True
         if word.starts_line and (self._is_indented(block) or self._is_one_line(block, word)):
             return indentation(word) <= indentation(block.opener)
@@ -105,7 +105,7 @@ class Closers:
     def _resembles(self, word: Word, block: OpenBlock) -> bool:
         return word.keyword.lower() == "end" or typo_of(word.text, [block.closer]) is not None
 
-    def _is_closed_later(self, word: Word) -> bool:
+    def is_closed_later(self, word: Word) -> bool:
         """Whether the innermost block's closing word lies ahead, and is not a later block's."""
         closer = self._blocks[-1].closer
         return self._ahead.comes_first(closer, word, self._blocks) and self._ahead.is_unopened(

@@ -36,7 +36,8 @@ class Openers:
     def header_names(self, slots: list[str]) -> list[Word | None]:
         """The names in the header of the block that was just opened; None for any that are lost."""
         arguments = self._reader.arguments
-        arguments.begin(self._words.last, " ".join(slots))
+        opener = self._words.last
+        arguments.begin(opener, " ".join(slots))
         names: list[Word | None] = []
         if slots == ["TYPE"]:
             self._drop_needless_name()
@@ -52,7 +53,7 @@ class Openers:
                 read = arguments.last_name if slot == slots[-1] else arguments.name
                 names.append(read(what))
         except Mistake as mistake:
-            self._reader.problems.add(mistake.diagnostic)
+            self._reader.problems.add(self._reader.recovery.past_define(opener, mistake.diagnostic))
             self._reader.recovery.skip_arguments()
             if is_nameless:
                 names.insert(0, None)

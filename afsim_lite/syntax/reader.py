@@ -10,6 +10,7 @@ from afsim_lite.limits import Limits
 from afsim_lite.syntax.arguments import Arguments
 from afsim_lite.syntax.closers import Closers
 from afsim_lite.syntax.directives import DIRECTIVES
+from afsim_lite.syntax.habits import Habits
 from afsim_lite.syntax.nesting import Lookahead, OpenBlock
 from afsim_lite.syntax.openers import Openers
 from afsim_lite.syntax.outline import VERBS, Outline, scenario_grammar
@@ -49,10 +50,11 @@ class Reader:
         self.closers = Closers(self)
         self.openers = Openers(self)
         self.recovery = Recovery(self)
+        self.habits = Habits(self)
         self._tokens: list[tuple[str, object]] = []
         self._has_stumbled = False
         self._scripts = ScriptParser(vocabulary.classes, limits)
-        self._bounds = ScriptBounds(self)
+        self.bounds = ScriptBounds(self)
         self._swaps = Swaps(self)
 
     def read(self) -> Block:
@@ -142,6 +144,8 @@ class Reader:
             self.add(item)
         if command.support is not Support.SIMULATED and not is_guess:
             self.recovery.skip_unclosed_body(word)
+        elif isinstance(item, Use) and not is_guess:
+            self.habits.check_semicolon(item.last)
 
     def follow(self, directive: Command, word: Word) -> None:
         if directive.name != "$define":  # only that can be taken back
@@ -153,6 +157,11 @@ class Reader:
             self.problems.add(item.problem)
             self.recovery.skip_arguments()
             self.add(Stray(item.problem, is_loss=directive.name.startswith("include")))
+
+    def define(self, word: Word) -> None:
+        """Follows a `$define` that stands where the grammar takes no command."""
+        if isinstance(item := self._read_use(DIRECTIVES["$define"], word), Stray):
+            self.problems.add(item.problem)
 
     def add(self, item: Use | Stray) -> None:
         self._tokens.append((self.blocks[-1].outline.commands, item))
@@ -188,11 +197,12 @@ class Reader:
             self._feed(slot, name)
             if slot == "NAME" and name is not None:
                 block.title = f"{title} {name.text}"
+                self.habits.warn_of_semicolon(name)
         if not outline.closer and outline.commands:
             self._feed(outline.commands, self._read_header_command(opener, outline))
             outline = outline.after(outline.commands)
         if outline.slot:
-            passage, closer = self._bounds.take_script(block)
+            passage, closer = self.bounds.take_script(block)
             script = self._scripts.parse(passage, outline.slot.lower(), opener)
             self._has_stumbled |= bool(script.problems)
             self._feed(outline.slot, script)
@@ -210,7 +220,7 @@ class Reader:
             item = Stray(mistake.diagnostic)
         if isinstance(item, Stray):
             self._has_stumbled = True
-            self._bounds.skip_to_script()
+            self.bounds.skip_to_script()
         return item
 
     def _read_use(self, command: Command, word: Word) -> Use | Stray:
@@ -220,7 +230,7 @@ class Reader:
         except Refusal:
             raise
         except Mistake as mistake:
-            return Stray(mistake.diagnostic)
+            return Stray(self.recovery.past_define(word, mistake.diagnostic))
         return Use(command, word, self.words.last, value)
 
     def _push(self, opener: Word, title: str, body: Outline) -> None:

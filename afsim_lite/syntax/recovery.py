@@ -9,6 +9,7 @@ from afsim_lite.syntax.directives import DIRECTIVES
 from afsim_lite.syntax.nesting import OpenBlock, indentation
 from afsim_lite.syntax.outline import VERBS, Outline
 from afsim_lite.syntax.tree import Stray
+from afsim_lite.syntax.values import is_number_or_unit
 from afsim_lite.syntax.vocabulary import Support
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
@@ -46,6 +47,10 @@ class Recovery:
             self._skip_fence(self._words.take())
         elif word.keyword.startswith(FOREIGN_COMMENTS):
             self._skip_foreign_comment(self._words.take())
+        elif reader.habits.is_brace(word):
+            reader.habits.skip_brace(self._words.take())
+        elif self._is_verb_of_foreign_block(word):
+            self._words.take()  # the reader meets that block next, as if it had no verb
         elif reader.closers.is_meant(word):
             reader.closers.recover(word)
         elif reader.closers.has_ended(word):
@@ -62,7 +67,7 @@ class Recovery:
     def skip_own_block(self, word: Word) -> bool:
         if not self.has_own_closer(word):
             return False
-        self._words.move_to(*self._ahead.end_of(f"end_{word.keyword}", word))
+        self._words.skip_to(*self._ahead.end_of(f"end_{word.keyword}", word))
         return True
 
     def skip_unclosed_body(self, opener: Word) -> None:
@@ -86,6 +91,55 @@ class Recovery:
             if word.keyword.startswith(";"):
                 return
             self._words.take()
+
+    def past_define(self, command: Word, problem: Diagnostic) -> Diagnostic:
+        """The error for a command that broke off, perhaps at a `$define` among its words."""
+        define = self._words.peek()
+        if define.keyword != "$define" or command.keyword == "$define":
+            return problem
+        self._reader.define(self._words.take())
+        word = self._words.peek()
+        if word.is_end or self._may_be_command(word):
+            return problem
+        self._words.take()
+        message = f"`$define` cannot stand between the words of `{command.text}`"
+        return Diagnostic(Code.MISPLACED_COMMAND, message, define, "move it above that command")
+
+    def _is_verb_of_foreign_block(self, word: Word) -> bool:
+        if word.keyword not in VERBS:
+            return False
+        noun = self._words.following(word)
+        is_ours = noun.keyword in self._reader.homes and not self._blocks[-1].knows(noun.keyword)
+        is_ours = is_ours or noun.keyword in self._reader.grammar.terminals
+        return not is_ours and self.has_own_closer(noun)
+
+    def _may_be_command(self, word: Word) -> bool:
+        reader = self._reader
+        return (
+            reader.is_keyword(word)
+            or word.keyword in reader.homes
+            or word.keyword.startswith((*FENCES, *FOREIGN_COMMENTS, "end_", "}"))
+            or self.has_own_closer(word)
+            or self._is_likely_typo(word)
+        )
+
+    def _is_likely_typo(self, word: Word) -> bool:
+        """A lone word such as `air` is near some keyword, but lacks what would follow that."""
+        guess = None if is_number_or_unit(word) else self._guess(word, self._blocks[-1])[0]
+        if guess is None:
+            return False
+        if guess in self._blocks[-1].outline.openers:
+            return self._is_closed_ahead(guess, word)
+        return not self._words.following(word).starts_line
+
+    def _skip_continuation(self, command: Word) -> None:
+        """Passes over the lines that hold more of an unknown command's arguments."""
+        while (word := self._words.peek()).starts_line and not word.is_end:
+            is_indented = command.starts_line and _is_below(word, command)
+            if not (is_indented or is_number_or_unit(word)) or self._may_be_command(word):
+                return
+            self._words.take()
+            self.skip_arguments()
 
     def _skip_fence(self, word: Word) -> None:
         """All the fences of a file are one mistake, so each repeats the first one's error."""
@@ -118,6 +172,8 @@ class Recovery:
         may_lack_opener = not is_opener and (homes or not self.has_own_closer(word))
         if may_lack_opener and self._reader.openers.reopen(word, bool(guess and not homes)):
             return
+        if self._reader.habits.skip_statements(word, place):
+            return
         self._words.take()
         unknown = f"unknown command `{word.text}` {place}"
         if word.starts_line and self._words.peek().starts_line and _PATH.fullmatch(word.text):
@@ -138,6 +194,7 @@ class Recovery:
             )
         else:
             self._skip(Diagnostic(Code.UNKNOWN_COMMAND, unknown, word, help))
+            self._skip_continuation(word)
 
     def _guess(self, word: Word, block: OpenBlock) -> tuple[str | None, str]:
         """The keyword that the word is a typo of, if any, and help either way."""
@@ -161,9 +218,9 @@ class Recovery:
             self._reader.read_command(block.commands[keyword], word, is_guess=True)
             is_foreign = block.commands[keyword].support is not Support.SIMULATED
             if is_foreign and self._is_closed_ahead(keyword, word):
-                self._words.move_to(*self._ahead.end_of(f"end_{keyword}", word))
+                self._words.skip_to(*self._ahead.end_of(f"end_{keyword}", word))
         else:
-            self._skip_line()
+            self.skip_line()
 
     def _is_closed_ahead(self, keyword: str, word: Word) -> bool:
         outline = self._blocks[-1].outline
@@ -182,13 +239,13 @@ class Recovery:
         is_block = self.skip_own_block(self._words.last)
         self._reader.add(Stray(problem, (name.text if is_block else first.text,)))
         if not is_block:
-            self._skip_line()
+            self.skip_line()
 
-    def _skip_line(self) -> None:
+    def skip_line(self) -> None:
         """Skips to the line's end, but not past a word that opens or closes a block."""
         openers = self._blocks[-1].outline.openers
         while not (word := self._words.peek()).starts_line:
-            if word.keyword in self._reader.grammar.closers:
+            if word.keyword in self._reader.grammar.closers or self._reader.habits.closes(word):
                 return
             if word.keyword in openers and self._is_closed_ahead(word.keyword, word):
                 return

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from afsim_lite.syntax.directives import DIRECTIVES
 from afsim_lite.syntax.nesting import OpenBlock
 from afsim_lite.text.codes import Code
-from afsim_lite.text.defines import USE
+from afsim_lite.text.defines import UNDEFINED, USE, USE_OR_OPENING
 from afsim_lite.text.diagnostics import Mistake, Refusal
 from afsim_lite.text.sources import Excerpt, Passage
 from afsim_lite.text.spelling import typo_of
@@ -18,7 +19,13 @@ if TYPE_CHECKING:
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = r"(?:#|//).*|/\*(?s:.*?)\*/"
-_PIECE = re.compile(rf"(?P<comment>{_COMMENT})|{_STRING}|{USE}|(?P<name>[^\W0-9]\w*)|\w+|\S")
+_PIECE = re.compile(
+    rf"(?P<comment>{_COMMENT})|(?P<define>\$define(?!\S).*)|{_STRING}|{USE}"
+    r"|(?P<name>[^\W0-9]\w*)|\w+|\S"
+)
+_INCLUDE = re.compile(r'include(?:_once)?[ \t]+[\w"./\\$~]')
+_OPERAND_NEXT = re.compile(r"(?:[-+*/%=<>!&|?:,(\[]|\breturn\s)\s*\Z")
+_LOOK_BACK = 200
 # What can follow a variable, but no word of the scenario language.
 _OPERATOR_NEXT = re.compile(r"\s*+(?:[-+*%=<>!&|?:;,.()\[\]}]|/(?![/*])|in\b)")
 _SCRIPT_START = re.compile(r"[(;{=.]|^(?:int|double|bool|string|if|for|foreach|while|do|Wsf\w+)$")
@@ -33,9 +40,10 @@ class ScriptBounds:
         """The script that starts here, or None if it cannot be read; and the word that ends it."""
         frame, start = self._words.raw_position()
         start, is_wrapped = self._skip_wrapper(frame, start, block)
-        end, comments, is_closer = self._find_end(
+        end, asides, is_closer = self._find_end(
             frame.text, start, "end_script" if is_wrapped else block.closer
         )
+        passage = self._substituted(frame, start, end, asides)
         self._words.move_to(frame, end)
         word = self._words.peek()
         if is_closer:
@@ -48,7 +56,22 @@ class ScriptBounds:
             word = self._words.take()
         if word.keyword != block.closer and not is_wrapped:
             self._reader.closers.report_unclosed(block, word)
-        return self._substituted(frame.passage, start, end, comments), word
+        return passage, word
+
+    def end_of_statements(self, text: str, start: int) -> int:
+        """Where statements that stand in no script give way to commands again."""
+        reader, end, depth = self._reader, start, 0
+        for piece in _PIECE.finditer(text, start):
+            name = piece["name"]
+            depth += (piece[0] == "{") - (piece[0] == "}")
+            if piece["define"] or depth < 0 or name in reader.grammar.closers:
+                break
+            is_first = text[end - 1] in ";{}" or "\n" in text[end : piece.start()]
+            is_word = name and end > start and not _OPERATOR_NEXT.match(text, piece.end())
+            if is_word and is_first and (name in DIRECTIVES or name in reader.homes):
+                break
+            end = end if piece["comment"] else piece.end()
+        return end
 
     def skip_to_script(self) -> None:
         """Passes over what is left of a faulty header."""
@@ -73,37 +96,77 @@ class ScriptBounds:
 
     def _find_end(
         self, text: str, start: int, closer: str
-    ) -> tuple[int, list[tuple[int, int]], bool]:
-        """The script's end, its comments, and whether the word there is meant to close it."""
-        comments = []
+    ) -> tuple[int, list[re.Match[str]], bool]:
+        """The script's end, its comments and directives, and whether the word there closes it."""
+        asides = []
         previous = ";"
         for piece in _PIECE.finditer(text, start):
             name = piece["name"]
-            if piece["comment"]:
-                comments.append(piece.span())
+            if piece["comment"] or piece["define"]:
+                asides.append(piece)
                 continue
+            if name and previous in ";{}" and _INCLUDE.match(text, piece.start()):
+                asides.append(piece)
             if name == closer and previous != ".":
-                return piece.start(), comments, True
+                return piece.start(), asides, True
             if name and previous in ";{})" and not _OPERATOR_NEXT.match(text, piece.end()):
                 outer = self._reader.blocks[:-1]
                 if any(name == block.closer or block.knows(name) for block in outer):
-                    return piece.start(), comments, False
+                    return piece.start(), asides, False
                 if name.lower().startswith("end_") or name == "end" or typo_of(name, [closer]):
-                    return piece.start(), comments, True
+                    return piece.start(), asides, True
             previous = text[piece.end() - 1]
-        return len(text), comments, False
+        return len(text), asides, False
 
     def _substituted(
-        self, passage: Passage, start: int, end: int, comments: list[tuple[int, int]]
+        self, frame: Frame, start: int, end: int, asides: list[re.Match[str]]
     ) -> Passage | None:
-        if passage.text.find("$<", start, end) < 0:
-            return Excerpt(passage, start, end, [])
-        edges = [start, *(edge for comment in comments for edge in comment), end]
-        code = list(zip(edges[::2], edges[1::2], strict=True))
-        try:
-            return Excerpt(passage, start, end, self._words.defines.substitute(passage, code))
-        except Refusal:
-            raise
-        except Mistake as mistake:
-            self._reader.problems.add(mistake.diagnostic)
-            return None
+        """With its variables replaced and its `$define` lines followed, in order."""
+        replacements: list[tuple[int, int, str]] = []
+        is_readable = True
+        offset = start
+        for aside in asides:
+            is_readable &= self._substitute(frame.passage, offset, aside.start(), replacements)
+            offset = aside.end()
+            if aside.lastgroup == "define":
+                self._define(frame, aside.start())
+                replacements.append((*aside.span(), ""))
+            elif aside.lastgroup == "name":
+                problem = f"`{aside[0]}` cannot stand in a script, only between commands"
+                help = "put the whole block in that file, or a `script` that this one calls"
+                span = frame.passage.span(*aside.span())
+                self._reader.problems.report(Code.MISPLACED_COMMAND, problem, span, help)
+                is_readable = False
+        is_readable &= self._substitute(frame.passage, offset, end, replacements)
+        return Excerpt(frame.passage, start, end, replacements) if is_readable else None
+
+    def _substitute(
+        self, passage: Passage, start: int, end: int, replacements: list[tuple[int, int, str]]
+    ) -> bool:
+        """Adds to the replacements. False if too much is undefined for the script to be read."""
+        is_readable = True
+        for use in USE_OR_OPENING.finditer(passage.text, start, end):
+            try:
+                value = self._words.defines.value_of(use[0], passage.span(*use.span()))
+            except Refusal:
+                raise
+            except Mistake as mistake:
+                self._reader.problems.add(mistake.diagnostic)
+                is_readable = is_readable and use[0] != "$<" and _is_value(use)
+                value = UNDEFINED
+            replacements.append((*use.span(), value))
+        return is_readable
+
+    def _define(self, frame: Frame, start: int) -> None:
+        last = self._words.last
+        self._words.move_to(frame, start)
+        self._reader.define(self._words.take())
+        self._words.last = last
+
+
+def _is_value(use: re.Match[str]) -> bool:
+    """Whether a variable stands for an operand or for text in a string, and so declares nothing."""
+    before = use.string[max(0, use.start() - _LOOK_BACK) : use.start()]
+    if before.rpartition("\n")[2].count('"') % 2:
+        return True
+    return bool(_OPERAND_NEXT.search(before) and _OPERATOR_NEXT.match(use.string, use.end()))

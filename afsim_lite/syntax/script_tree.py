@@ -196,6 +196,13 @@ Statement = (
 )
 
 
+def first_string(call: Call) -> str | None:
+    """The call's first argument, if that is a string written out with no escapes."""
+    first = call.arguments[0] if call.arguments else None
+    is_plain = isinstance(first, Literal) and first.text[0] == '"' and "\\" not in first.text
+    return first.text[1:-1] if is_plain and isinstance(first, Literal) else None
+
+
 def walk(root: object) -> Iterator[object]:
     """Every node under `root`, and every sequence of nodes."""
     pending = [root]

@@ -56,10 +56,16 @@ class Swaps:
         is_explained = error.code in _SELF_EXPLAINING and len(expected) == 1
         pairs = [] if is_explained else _suspects(frame, start, sorted(expected)[:2])
         passage = frame.passage
+        advice = ""
         for first, second in pairs:
             frame.replace(Reordered(passage, first, second))
             left = self._try(mark, frame, horizon)
             if self._is_mended(mark, left, expected, first, second):
+                if self._is_any_name(mark, error, first):
+                    one, other = passage.text[slice(*first)], passage.text[slice(*second)]
+                    advice = f"if `{one}` is a name, write `{other}` before `{one}`"
+                    frame.replace(passage)
+                    break
                 reader.rewind(mark)
                 self._report(frame, first, second, passage.text)
                 return
@@ -68,6 +74,21 @@ class Swaps:
         self._read_to(frame, reached)
         while not self._errors_since(mark) and not self._words.peek().is_end:
             reader.step()
+        for _, node in reader.tokens_since(mark) if advice else ():
+            if isinstance(node, Stray) and _noticed_at(node.problem) == _noticed_at(error):
+                node.problem = node.problem._replace(help=advice)
+
+    def _is_any_name(self, mark: Mark, error: Diagnostic, first: Range) -> bool:
+        """Whether the swap only turns an unknown command into a name, as it would any word."""
+        if error.code is not Code.UNKNOWN_COMMAND or _noticed_at(error) != first[1]:
+            return False
+        return any(
+            isinstance(node, Use)
+            and node.word.start == first[0]
+            and node.word.line == node.last.line
+            and node.last in (node.value if isinstance(node.value, tuple) else [node.value])
+            for _, node in self._reader.tokens_since(mark)
+        )
 
     def _try(self, mark: Mark, frame: Frame, horizon: int) -> set[int]:
         """Where the errors are, from the mark to the horizon."""

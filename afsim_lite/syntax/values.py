@@ -120,10 +120,13 @@ def read_path(arguments: Arguments) -> str:
 def skip_line(arguments: Arguments) -> None:
     """Passes over the arguments of a command whose form is not known."""
     while not arguments.is_keyword(word := arguments.words.peek()) and not word.is_end:
-        is_value = _NUMBER.match(word.text) or dimension_of(word.text)
-        if word.starts_line and not is_value:
+        if word.starts_line and not is_number_or_unit(word):
             return
         arguments.take()
+
+
+def is_number_or_unit(word: Word) -> bool:
+    return bool(_NUMBER.match(word.text) or dimension_of(word.text))
 
 
 def fixed(value: Any) -> Kind:

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 # A default may hold another variable, one level deep.
 USE = r"\$<(?:\$<[^$\n]*?>\$|[^$\n]|\$(?!<))*?>\$"
-_USE_OR_OPENING = re.compile(rf"{USE}|\$<")
+USE_OR_OPENING = re.compile(rf"{USE}|\$<")
+_NAME_IN_USE = re.compile(r"\$<([^:>$]+)")
+# Stands in a script for a variable with no value, so that the rest can still be checked.
+UNDEFINED = "_undefined_"
 
 
 class Defines:
@@ -50,18 +53,16 @@ class Defines:
             else:
                 self._defined[name] = value
 
-    def substitute(
-        self, passage: Passage, ranges: list[tuple[int, int]]
-    ) -> list[tuple[int, int, str]]:
-        """The replacements for each use that lies in one of the ranges."""
-        return [
-            (*use.span(), self._value_of(use[0], passage.span(*use.span())))
-            for start, end in ranges
-            for use in _USE_OR_OPENING.finditer(passage.text, start, end)
-        ]
+    def note_uses(self, text: str) -> None:
+        """For text that is passed over, whose variables need no value."""
+        self.used.update(name.strip() for name in _NAME_IN_USE.findall(text))
 
     def expand(self, passage: Passage, start: int, end: int) -> Excerpt:
-        return Excerpt(passage, start, end, self.substitute(passage, [(start, end)]))
+        replacements = [
+            (*use.span(), self.value_of(use[0], passage.span(*use.span())))
+            for use in USE_OR_OPENING.finditer(passage.text, start, end)
+        ]
+        return Excerpt(passage, start, end, replacements)
 
     def report_unused(self, problems: Problems) -> None:
         for name in self.given:
@@ -71,7 +72,7 @@ class Defines:
                     Code.UNUSED_DEFINE, f"-D {name}: nothing uses `$<{name}>$`", None, help
                 )
 
-    def _value_of(self, use: str, at: Span) -> str:
+    def value_of(self, use: str, at: Span) -> str:
         if use == "$<":
             raise Mistake(
                 Code.UNCLOSED_TEXT, "`$<` has no `>$` on its line", at, "write `$<NAME>$`"
@@ -81,7 +82,7 @@ class Defines:
         self.used.add(name)
         value = self.given.get(name, self._defined.get(name))
         if value is None and colon:
-            value = _USE_OR_OPENING.sub(lambda inner: self._value_of(inner[0], at), default)
+            value = USE_OR_OPENING.sub(lambda inner: self.value_of(inner[0], at), default)
         if value is None:
             if name not in self._nearest and len(self._nearest) < MOST_SUGGESTIONS:
                 self._nearest[name] = nearest(name, chain(self.given, self._defined))

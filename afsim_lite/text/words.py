@@ -120,7 +120,15 @@ class Words:
         """Passes over the rest of the line, whatever it holds."""
         frame, offset = self.raw_position()
         end = frame.text.find("\n", offset)
-        self.move_to(frame, len(frame.text) if end < 0 else end)
+        self.skip_to(frame, len(frame.text) if end < 0 else end)
+
+    def skip_to(self, frame: Frame, end: int) -> None:
+        """Passes over text unread. The variables in it count as used all the same."""
+        offset = self.offset if self.frame is frame else self.frame.resume
+        if frame.text.find("$<", offset, end) >= 0:
+            for match in _WORD.finditer(frame.text, offset, end):
+                self.defines.note_uses(match[1] or "")
+        self.move_to(frame, end)
 
     def enter(self, source: Source) -> None:
         """Reads an included file, then goes on from here."""
@@ -175,5 +183,6 @@ class Words:
                 raise
             except Mistake as mistake:
                 word.flaw = mistake.diagnostic._replace(span=word)
+                self.defines.note_uses(word.text)
                 return word
             frame, offset = Frame(expanded, frame, end, is_substitution=True), 0

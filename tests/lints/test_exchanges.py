@@ -71,7 +71,7 @@ def test_a_part_that_is_left_out_may_do_what_is_missing(warned):
     "parts",
     [
         {},
-        {"giver": at_start('PROCESSOR.FindTransactor("spare").ReserveAll()')},
+        {"giver": at_start('PROCESSOR.FindTransactor("probe").ReserveAll()')},
         {"giver": at_start('Transactor t = PROCESSOR.FindTransactor("spare"); t.ReserveAll()')},
         {"taker": at_start('PROCESSOR.FindTransactor("hose").ReserveAll()')},
         {"giver": at_start('writeln("ReserveAll()") /* t.ReserveAll() */')},

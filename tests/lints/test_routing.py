@@ -226,3 +226,13 @@ def test_a_long_chain_needs_no_recursion(warned):
     )
     text = f"platform p WSF_PLATFORM {''.join(parts).rstrip()} # !\nend_platform"
     assert len(warned(text, "instant-loop")) < 300
+
+
+def test_a_loop_between_members_of_one_fleet_names_both(warned):
+    text = """platform boss WSF_PLATFORM end_platform
+        platform pp WSF_PLATFORM count 2 commander boss
+           add comm c WSF_COMM_TRANSCEIVER internal_link p end_comm
+           add processor p WSF_SCRIPT_PROCESSOR external_link peers via c end_processor # !
+        end_platform"""
+    said = warned(text, "instant-loop")
+    assert "pp-1.c -> pp-2.c -> pp-2.p -> pp-2.c -> pp-1.c" in said

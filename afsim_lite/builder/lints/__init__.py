@@ -7,6 +7,7 @@ from afsim_lite.builder.lints import (
     gaussians,
     links,
     loads,
+    lookups,
     loops,
     movers,
     processes,
@@ -32,6 +33,7 @@ def lint(scenario: Scenario, drafts: Drafts, problems: Problems) -> None:
         gaussians,
         sensors,
         movers,
+        lookups,
         trade,
         stocks,
     ):

@@ -38,7 +38,8 @@ _METHODS = {
 _DEEDS = {method: deed for deed, methods in _METHODS.items() for method in methods.split()}
 _ANY_METHOD = re.compile("|".join(_DEEDS))
 _IDENTIFIER = re.compile(r"\w+")
-_LOOKUPS = ("Processor", "Comm", "Sensor", "FindContainer", "FindTransactor")
+LOOKUPS = {"Processor": "processor", "Comm": "comm", "Sensor": "sensor"}
+LOOKUPS |= {"FindContainer": "container", "FindTransactor": "transactor"}
 _RECURRING = ("on_update", "on_bingo", "on_reserve", "on_empty")
 # How far a call can reach from the script that makes it.
 PART, PLATFORM, ANYWHERE, NEW_OBJECT = range(4)
@@ -177,10 +178,8 @@ def _target(node: object, aliases: dict[str, tree.Expression]) -> tuple[int, str
         elif isinstance(node, tree.Name) and node.text in aliases and node.text not in followed:
             followed.add(node.text)
             node = aliases[node.text]
-        elif isinstance(node, tree.Call) and node.receiver and node.name.text in _LOOKUPS:
-            first = node.arguments[0] if node.arguments else None
-            is_plain = isinstance(first, tree.Literal) and "\\" not in first.text
-            names.append(first.text[1:-1] if is_plain and isinstance(first, tree.Literal) else None)
+        elif isinstance(node, tree.Call) and node.receiver and node.name.text in LOOKUPS:
+            names.append(tree.first_string(node))
             node = node.receiver
         elif isinstance(node, tree.Call) and node.name.text in ("Container", "Fuel"):
             names.append(None)

@@ -1,9 +1,10 @@
 """Loops of links that a message is sure to circle with no time passing."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from afsim_lite.builder.lints.survey import Survey
-from afsim_lite.builder.lints.traffic import Step, Visit
+from afsim_lite.builder.lints.traffic import Step, Transmitter, Visit
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
 
@@ -39,11 +40,28 @@ def _loops_from(root: Visit, done: set[Visit]) -> Iterator[list[Step]]:
         del path[keep:]
 
 
+def _path(loop: list[Visit]) -> list[str]:
+    """One station stands for all in its group, so a message sent to its own goes to a twin."""
+    stops = [(each.station, isinstance(each.place, Transmitter)) for each in [loop[-1], *loop[:-1]]]
+    stations = [(station, sends) for station, sends in stops if station is not None]
+    names: list[str] = []
+    is_twin = False
+    for _lap in range(2):
+        for (station, sends), (following, _) in pairwise([*stations, stations[0]]):
+            members = station.group.names
+            names.append(f"{members[is_twin and len(members) > 1]}.{station.settings.name}")
+            if sends:
+                is_twin = following.group is station.group and not is_twin
+        if not is_twin:
+            break
+    return [*names, names[0]]
+
+
 def _warning(loop: list[Step]) -> Diagnostic:
     spans = [step.link.span for step in loop if step.link is not None]
     # The link written last, so that the loop is reported in one place however it is entered.
     last = max(spans, key=lambda span: (span.source.file.name, span.start))
-    names = [step.to.station.label for step in [loop[-1], *loop] if step.to.station is not None]
+    names = _path([step.to for step in loop])
     if len(names) > MOST_NAMED:
         names[MOST_NAMED - 1 : -1] = ["..."]
     others = {(span.origin, span.start): span for span in spans[:3] if span.start != last.start}
