@@ -39,6 +39,14 @@ class Habits:
         opener = self._blocks[-1].opener
         return word.keyword in ("}", "};") and (opener.source, opener.start) in self._braced
 
+    def without_brace(self, name: Word) -> Word:
+        """Gives back a `{` that touches the last word of a header, to be read next."""
+        if len(name.keyword) < 2 or not name.keyword.endswith("{"):
+            return name
+        end = name.after - 1
+        self._words.move_to(name.frame, end)
+        return Word(name.frame, name.after - len(name.keyword), end, name.starts_line)
+
     def skip_brace(self, word: Word) -> None:
         """All the braces of a file are one mistake, so each repeats the first one's error."""
         block = self._blocks[-1]

@@ -52,6 +52,8 @@ class Openers:
                     raise arguments.missing(what)
                 read = arguments.last_name if slot == slots[-1] else arguments.name
                 names.append(read(what))
+            if names and (last := names[-1]):
+                names[-1] = self._reader.habits.without_brace(last)
         except Mistake as mistake:
             self._reader.problems.add(self._reader.recovery.past_define(opener, mistake.diagnostic))
             self._reader.recovery.skip_arguments()

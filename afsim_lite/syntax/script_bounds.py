@@ -25,6 +25,7 @@ _PIECE = re.compile(
 )
 _INCLUDE = re.compile(r'include(?:_once)?[ \t]+[\w"./\\$~]')
 _OPERAND_NEXT = re.compile(r"(?:[-+*/%=<>!&|?:,(\[]|\breturn\s)\s*\Z")
+_OPERAND_LAST = re.compile(r"[.,]|\}\s*;")
 _LOOK_BACK = 200
 # What can follow a variable, but no word of the scenario language.
 _OPERATOR_NEXT = re.compile(r"\s*+(?:[-+*%=<>!&|?:;,.()\[\]}]|/(?![/*])|in\b)")
@@ -168,5 +169,7 @@ def _is_value(use: re.Match[str]) -> bool:
     """Whether a variable stands for an operand or for text in a string, and so declares nothing."""
     before = use.string[max(0, use.start() - _LOOK_BACK) : use.start()]
     if before.rpartition("\n")[2].count('"') % 2:
+        return True
+    if _OPERAND_LAST.match(use.string, use.end()) and before.rstrip().endswith(tuple(";{})")):
         return True
     return bool(_OPERAND_NEXT.search(before) and _OPERATOR_NEXT.match(use.string, use.end()))
