@@ -32,8 +32,7 @@ class Habits:
         self._first_brace: dict[Source, Diagnostic] = {}
 
     def is_brace(self, word: Word) -> bool:
-        is_opening = word.keyword in ("{", "{}") and bool(self._blocks[-1].closer)
-        return is_opening or self.closes(word)
+        return bool(self._blocks[-1].closer) and (word.keyword in ("{", "{}") or self.closes(word))
 
     def closes(self, word: Word) -> bool:
         opener = self._blocks[-1].opener

@@ -27,6 +27,7 @@ CASES = [
     ("platform a WSF_PLATFORM { <<\n add comm c WSF_COMM_XMTR\n {\n }\n}\nend_time 1 s", "no braces"),
     ("platform a WSF_PLATFORM{ <<\n side blue\n}", "no braces"),
     (EXECUTE.format("Array<int> a = {$<A>$}; <<\n$<B>$.TurnOn(); <<\nwriteln(a, c); <<"), ""),
+    ("platform a WSF_PLATFORM { } <<\n} <<", ""),
     (PLATFORM.format("{ <<\n side blue\n}"), "no braces"),
     (PLATFORM.format(" side blue; our own side <<"), "does not start a comment"),
     (EXECUTE.format("writeln($<A>$); <<\nint b = $<B>$ + 1; <<\nwriteln(b, c); <<"), ""),
