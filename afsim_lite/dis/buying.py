@@ -9,7 +9,7 @@ from afsim_lite.dis import codec
 from afsim_lite.dis.alarm import Alarm
 from afsim_lite.dis.codec import REPAIR, RESUPPLY, Logistics, Supply, Type
 from afsim_lite.dis.entities import Dealings, RemoteEntity
-from afsim_lite.dis.quantities import on_wire
+from afsim_lite.dis.quantities import on_wire, rounding_of
 from afsim_lite.models.exchange.exchange import ACCEPTED, COMPLETED, Exchange, Party
 from afsim_lite.models.exchange.market import NO_PROVIDER, Search
 from afsim_lite.models.exchange.reach import Reach
@@ -133,14 +133,16 @@ class Purchase(Party):
             return "cancelled"
         if pdu.type == Type.REPAIR_COMPLETE:
             return self._take_repair(pdu)
-        offered = [each.quantity for each in pdu.supplies if each.type == self._type]
-        if not offered:
+        offered = pdu.totals().get(self._type)
+        if offered is None:
             return ""
-        if offered[0] == 0.0:
+        if offered == 0.0:
+            exchange.note_cause()
             exchange.fail("empty")
             return "nothing on offer"
-        units = min(offered[0], self._units)
+        units = min(offered, self._units)
         self._units = self._fitted(units * self._unit)
+        exchange.rounding = rounding_of(self._units, self._unit)
         self._take(self._units * self._unit)
         return f"taking {self._units:.9g}"
 
@@ -167,6 +169,7 @@ class Purchase(Party):
         if not self._has_asked:  # a provider that has only just started does not know us yet
             self._dealings.local.publish()
         self._has_asked = True
+        self._dealings.has_responded = False
         if self._is_repair:
             self._send(Type.SERVICE_REQUEST, REPAIR)
             self._asking.start(REPEAT_SECONDS)
@@ -178,6 +181,7 @@ class Purchase(Party):
         if pdu.code == codec.NOTHING_REPAIRED:
             self._needs_cancel = False
             respond(self._link, self._dealings, codec.REPAIR_ENDED)
+            self.exchange.note_cause()
             self.exchange.fail("not_repaired")
             return "nothing was repaired"
         self._take(min(1.0, self.exchange.quantity, self._requestor.room()))
@@ -202,3 +206,4 @@ class Purchase(Party):
 def respond(link: Link, dealings: Dealings, result: int) -> None:
     response = Logistics(Type.REPAIR_RESPONSE, dealings.local.id, dealings.remote.id, result)
     dealings.last_response = link.send(response)
+    dealings.has_responded = True

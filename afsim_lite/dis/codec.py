@@ -33,6 +33,10 @@ class Type(IntEnum):
     REPAIR_COMPLETE = 9
     REPAIR_RESPONSE = 10
 
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").title()
+
 
 class EntityState(NamedTuple):
     id: EntityId
@@ -64,6 +68,13 @@ class Logistics(NamedTuple):
     provider: EntityId
     code: int = 0
     supplies: tuple[Supply, ...] = ()
+
+    def totals(self) -> dict[EntityType, float]:
+        """The quantity of each type of supply, which may be listed more than once."""
+        totals: dict[EntityType, float] = {}
+        for type, quantity in self.supplies:
+            totals[type] = totals.get(type, 0.0) + quantity
+        return totals
 
 
 class Pdu(NamedTuple):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from afsim_lite.dis.alarm import Alarm
-from afsim_lite.dis.codec import DEACTIVATED, NO_TYPE, EntityId, EntityState, Pdu, dotted
+from afsim_lite.dis.codec import DEACTIVATED, NO_TYPE, EntityId, EntityState, Pdu, Type, dotted
 from afsim_lite.dis.motion import Reckoning, with_motion_of
 from afsim_lite.dis.stamps import History, is_earlier
 from afsim_lite.kernel.clock import to_seconds
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from afsim_lite.dis.buying import Purchase
     from afsim_lite.dis.link import Link
     from afsim_lite.dis.selling import Sale
+    from afsim_lite.models.exchange.exchange import Exchange
 
 CAPABILITY_BITS = dict(zip(CAPABILITIES, (1, 2, 8, 4), strict=True))
 SIDES = {1: "blue", 2: "red", 3: "neutral"}
@@ -75,30 +76,51 @@ class Dealings:
         self.purchases: list[Purchase] = []
         self.sale: Sale | None = None
         self.last_response: Pdu | None = None
+        # Whether `last_response` came after the latest request for a repair.
+        self.has_responded = False
         self.history = History()
+
+    def open_exchanges(self) -> list[Exchange]:
+        if self.sale is not None:
+            return self.sale.unsettled()
+        return [purchase.exchange for purchase in self.purchases[:1]]
 
 
 class RemoteEntity:
     def __init__(self, link: Link, state: EntityState, timestamp: int) -> None:
         self.id = state.id
         self.capabilities = 0
+        # With the bits that mean nothing here.
+        self._told_capabilities = 0
         self._link = link
         self.stamp = timestamp
         self._motion: object = None
         self._dealings: dict[tuple[int, int, bool], Dealings] = {}
         self._silence = Alarm(link.world.scheduler, self.leave)
         course = self._course(state)
-        self.platform = link.world.add_visitor(_settings_of(link, state, course))
+        settings = _settings_of(link, state, course)
+        link.report_pdu(settings.name, Type.ENTITY_STATE)
+        # The event of its latest state that held any news.
+        self._news = link.world.scheduler.cause
+        self.platform = link.world.add_visitor(settings)
         self.platform.set_course(course)
 
-    def update(self, state: EntityState, timestamp: int) -> None:
+    def update(self, state: EntityState, timestamp: int, is_first: bool = False) -> None:
+        scheduler, is_late = self.platform.scheduler, is_earlier(timestamp, self.stamp)
+        has_left = bool(state.appearance & DEACTIVATED)
+        has_moved = self.platform.course.pace > 0.0 or self._motion != _motion_of(state)
+        has_news = has_left or has_moved or state.capabilities != self._told_capabilities
+        if has_news and not is_late and not is_first:
+            self._link.report_pdu(self.platform.name, Type.ENTITY_STATE)
+            self._news = scheduler.cause
+        scheduler.cause = self._news
         self._silence.start(self._link.settings.entity_time_out)
-        if is_earlier(timestamp, self.stamp):
+        if is_late:
             return
-        self.stamp = timestamp
-        if state.appearance & DEACTIVATED:
+        self.stamp, self._told_capabilities = timestamp, state.capabilities
+        if has_left:
             return self.leave()
-        if self.platform.course.pace > 0.0 or self._motion != _motion_of(state):
+        if has_moved:
             self.platform.set_course(self._course(state))
             lead_followers(self.platform)
         if state.capabilities != self.capabilities:

@@ -132,6 +132,19 @@ class Link(Outside):
         self.counts[count] += 1
         return f"dropped: {why}"
 
+    def drop_own(self, pdu: Pdu) -> str:
+        """Drops a PDU whose sender has this simulation's site and application."""
+        if self._stamps.has_issued(pdu.timestamp):
+            return self.drop("irrelevant", "an echo")
+        problem = "another simulation has this one's `site` and `application`, so it is ignored"
+        self._complain("irrelevant", problem)
+        return f"dropped: {problem}"
+
+    def report_pdu(self, partner: str, type: Type) -> None:
+        """The PDU becomes the cause of what follows."""
+        if self.world.events.active:
+            self.world.top.report(events.DIS_PDU_RECEIVED, (partner, type.title), ())
+
     def report_unknown(
         self, host: Host, partner: Platform, reason: str, exchange: Exchange | None = None
     ) -> None:
@@ -172,6 +185,8 @@ class Link(Outside):
         body = pdu.body
         if body is None or pdu.exercise != self.settings.exercise:
             self.counts["irrelevant"] += 1
+        elif isinstance(body, EntityState) and self.is_ours(body.id):
+            self.drop_own(pdu)
         elif isinstance(body, EntityState):
             self._take_state(body, pdu.timestamp)
         elif pdu in self._own_cancels:
@@ -186,8 +201,6 @@ class Link(Outside):
             remote.update(state, timestamp)
         elif state.appearance & codec.DEACTIVATED:
             self.counts["irrelevant"] += 1
-        elif self.is_ours(state.id):
-            self._take_echo(state)
         elif len(self.remotes) >= limit:
             problem = f"more than {limit:,} remote entities; raise `maximum_remote_entities`"
             self._complain("over_limit", problem)
@@ -197,15 +210,7 @@ class Link(Outside):
             self._most_remotes = max(self._most_remotes, len(self.remotes))
             remote.platform.initialize()
             if remote.platform.is_valid:
-                remote.update(state, timestamp)
-
-    def _take_echo(self, state: EntityState) -> None:
-        index, local = state.id[2], self.locals.get(state.id[2])
-        if 0 < index <= len(self.world.created) and (not local or local.marking == state.marking):
-            self.counts["irrelevant"] += 1
-        else:
-            problem = "another simulation has this one's `site` and `application`, so it is ignored"
-            self._complain("irrelevant", problem)
+                remote.update(state, timestamp, is_first=True)
 
     def _added(self, event: Event) -> None:
         platform = self.world.platforms[event.platform]

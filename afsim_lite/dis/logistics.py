@@ -24,6 +24,8 @@ def deliver(link: Link, pdu: Pdu, body: Logistics) -> str:
     sender, recipient = body.customer, body.provider
     if is_from_provider:
         sender, recipient = recipient, sender
+    if link.is_ours(sender):
+        return link.drop_own(pdu)
     local = link.locals.get(recipient[2]) if link.is_ours(recipient) else None
     service = REPAIR if body.type in _OF_REPAIRS else RESUPPLY
     service = body.code if body.type == Type.SERVICE_REQUEST else service
@@ -37,8 +39,13 @@ def deliver(link: Link, pdu: Pdu, body: Logistics) -> str:
     dealings = remote.dealings(local, service, is_from_provider)
     if dealings.history.is_stale(body.type, pdu):
         return _copy(link, dealings, body)
-    is_same = dealings.history.latest(body.type) == pdu
+    latest = dealings.history.latest(body.type)
+    is_answered = body.type == Type.REPAIR_COMPLETE and dealings.has_responded
+    is_same = latest is not None and (latest.body == body if is_answered else latest == pdu)
     dealings.history.add(body.type, pdu, remote.stamp)
+    for exchange in dealings.open_exchanges():
+        exchange.resume()
+    link.report_pdu(remote.platform.name, body.type)
     outcome = _take(link, dealings, body)
     if outcome:
         return outcome
@@ -46,7 +53,7 @@ def deliver(link: Link, pdu: Pdu, body: Logistics) -> str:
 
 
 def described(body: Logistics) -> str:
-    words = [body.type.name.replace("_", " ").title()]
+    words = [body.type.title]
     words.append(f"(customer {dotted(body.customer)}, provider {dotted(body.provider)})")
     if body.type == Type.SERVICE_REQUEST and body.code == REPAIR:
         words.append("for a repair")

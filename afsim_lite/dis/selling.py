@@ -9,7 +9,7 @@ from afsim_lite.dis.alarm import Alarm
 from afsim_lite.dis.buying import REPAIRS, REPEAT_SECONDS, capabilities_of, reach_of
 from afsim_lite.dis.codec import REPAIR, EntityType, Logistics, Pdu, Supply, Type
 from afsim_lite.dis.entities import Dealings
-from afsim_lite.dis.quantities import on_wire
+from afsim_lite.dis.quantities import on_wire, rounding_of
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.models.exchange.exchange import Exchange, Party
 from afsim_lite.models.exchange.offeror import Offeror
@@ -115,13 +115,16 @@ class Resupply(Sale):
         self._was_repeated = False
 
     def open(self, request: Logistics) -> bool:
-        for type, units in dict(request.supplies).items():
+        for type, units in request.totals().items():
             names = self._link.names_by_type.get(type, [])
             for offeror in self._offerors():
                 item = offeror.container.settings
-                is_wanted = item.item in names and not item.is_service and units > 0.0
-                if is_wanted and type not in self._offers:
+                if item.item not in names or item.is_service or type in self._offers:
+                    continue
+                if units > 0.0:
                     self._offer(offeror, type, units)
+                else:
+                    self.hindrance = "a quantity of 0 was asked for"
         supplies = [Supply(type, units) for type, (_, units) in self._offers.items()]
         if supplies:
             self._reply = self._send(Type.RESUPPLY_OFFER, 0, *supplies)
@@ -139,7 +142,7 @@ class Resupply(Sale):
                 self.report_unknown("late_cancel")
             self._cancel("partner")
             return "cancelled"
-        taken = dict(pdu.supplies)
+        taken = pdu.totals()
         offered = {type: units for type, (_, units) in self._offers.items()}
         if any(units > offered.get(type, 0.0) for type, units in taken.items()):
             self._link.counts["unmatched"] += 1
@@ -188,6 +191,7 @@ class Resupply(Sale):
         exchange, _ = self._offers[type]
         if units > 0.0:
             exchange.quantity = units * self._unit(exchange)
+            exchange.rounding = rounding_of(units, self._unit(exchange))
             exchange.accept()
         self._offers.pop(type, None)
         if units == 0.0:

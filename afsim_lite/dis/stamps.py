@@ -8,6 +8,8 @@ UNITS_PER_HOUR = 1 << 31
 UNITS_PER_SECOND = UNITS_PER_HOUR / 3600
 # A stamp further back than this means that the sender's clock was set, as by a restart.
 LONGEST_DELAY = 30.0
+# Stamps kept to know an echo by: two states of as many platforms as can have an id.
+REMEMBERED = 1 << 17
 
 
 class Stamps:
@@ -16,11 +18,20 @@ class Stamps:
     def __init__(self) -> None:
         self._offset = time.time() - time.monotonic()
         self._last = 0
+        self._recent: set[int] = set()
+        self._older: set[int] = set()
 
     def next(self) -> int:
         now = int((time.monotonic() + self._offset) * UNITS_PER_SECOND)
         self._last = max(self._last + 1, now)
-        return self._last % UNITS_PER_HOUR << 1
+        stamp = self._last % UNITS_PER_HOUR << 1
+        if len(self._recent) == REMEMBERED:
+            self._older, self._recent = self._recent, set()
+        self._recent.add(stamp)
+        return stamp
+
+    def has_issued(self, stamp: int) -> bool:
+        return stamp in self._recent or stamp in self._older
 
 
 class History:

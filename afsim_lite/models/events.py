@@ -149,6 +149,12 @@ EXCHANGE_REQUEST_FAILED: Final = _exchange_event(
     " over DIS also `no_answer` or `not_repaired`.",
 )
 
+DIS_PDU_RECEIVED: Final = _event(
+    "DIS_PDU_RECEIVED",
+    "partner pdu",
+    None,
+    "A remote entity sent a logistics PDU to a platform here, or an Entity State with news.",
+)
 DIS_OUTCOME_UNKNOWN: Final = _event(
     "DIS_OUTCOME_UNKNOWN",
     "exchange item quantity partner reason",

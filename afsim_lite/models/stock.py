@@ -133,6 +133,18 @@ class Stock(Task):
         self._book(change)
         self.replan()
 
+    def drain_crumb(self, rounding: float, keep: float = 0.0) -> None:
+        """Writes off what is spare, if it is less than the rounding of a quantity just booked."""
+        spare = self.spare(keep)
+        if 0.0 < spare < rounding:
+            self.shift(-spare)
+
+    def fill_crumb(self, rounding: float) -> None:
+        """Likewise for room. Slack would do neither, as it adds up until it swallows real stock."""
+        room = self.room()
+        if 0.0 < room < rounding:
+            self.shift(room)
+
     def set_burn_rate(self, rate: float) -> None:
         self.settle()
         self.burn_rate = rate

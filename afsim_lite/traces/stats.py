@@ -147,6 +147,7 @@ class TraceStats:
     items: dict[str, Counter[str]] = field(default_factory=_counters)
     moved: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     # By (platform, part, transactor): the same counts, and a requestor's waits for a transfer.
+    # A remote requestor has only waits, by (platform,).
     transactors: dict[Owner, Counter[str]] = field(default_factory=_counters)
     request_waits: dict[Owner, Samples] = field(default_factory=_samples)
     # By (requestor, item, reason).
@@ -165,7 +166,8 @@ class TraceStats:
         for owner, latencies in self.latencies.items():
             metrics.put_samples(owner, "latency_", latencies, "mean p95 max")
         for owner, waits in self.request_waits.items():
-            metrics.put_samples(owner, "wait_", waits, "mean p95 max")
+            if len(owner) == 3:
+                metrics.put_samples(owner, "wait_", waits, "mean p95 max")
         return metrics
 
     def as_json(self) -> dict[str, object]:
@@ -261,7 +263,7 @@ def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> 
         if ending == "failed":
             stats.failures[names[0], item, reason] += count
     for row in _named(rows_of(connection, _REQUEST_WAITS, {"warmup": warmup}), 3):
-        _add_bin(stats.request_waits[row[:3]], *row[3:])
+        _add_bin(stats.request_waits[tuple(filter(None, row[:3]))], *row[3:])
 
 
 def _named(rows: Iterator[tuple[Any, ...]], names: int) -> Iterator[tuple[Any, ...]]:

@@ -87,6 +87,8 @@ def _link(cause: Record | None, event: Record) -> str:
     later = f"{figure(delay / 1e9)} s {'later' if cause else 'into the run'}"
     if delay == 0 or event["event"] in (*_GRADUAL, "SIMULATION_COMPLETE"):
         return ""
+    if event["event"] in ("DIS_PDU_RECEIVED", "DIS_PROBLEM"):
+        return later
     if event["event"] == "PLATFORM_ADDED":
         return f"{later}, its `creation_time` came"
     if cause is not None and "exchange" in cause and cause["exchange"] == event.get("exchange"):

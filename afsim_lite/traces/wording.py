@@ -29,6 +29,7 @@ _SENTENCES = {
     "EXCHANGE_COMPLETED": "exchange {exchange} was {outcome} with {quantity} {item} moved{because}",
     "EXCHANGE_REQUEST_FAILED": "the request of {requestor} for {item} failed{because}",
     "DIS_OUTCOME_UNKNOWN": "{partner} may have booked exchange {exchange} otherwise{because}",
+    "DIS_PDU_RECEIVED": "{partner} sent its {pdu} over DIS",
     "DIS_PROBLEM": "the DIS link lost a PDU: {problem}",
 }
 _STEPS = {

@@ -123,3 +123,30 @@ def test_a_repair_that_comes_after_the_cancel_is_disputed():
     side.from_provider(Type.REPAIR_COMPLETE, 1)
     assert side.sent()[-1] == Logistics(Type.REPAIR_RESPONSE, HERE, PEER, 2)
     assert (side.metric(WORK), side.metric("dis.unknown_outcomes")) == (0, 1)
+
+
+@pytest.mark.parametrize(("offer", "level", "requests"), [(9000, 350.1, 0), (350, 350, 1)])
+def test_rounding_leaves_no_room_to_ask_for_but_real_room_stays(offer, level, requests):
+    side = asking("hose", at(2, "hose"), capacity=350.1)
+    side.from_provider(Type.RESUPPLY_OFFER, diesel=offer)
+    side.sent()
+    side.run(2)
+    assert (side.metric(LEVEL), len(side.sent())) == (level, requests)
+
+
+def test_entries_of_one_item_in_an_offer_add_up():
+    side = asking("hose")
+    side.hear(Logistics(Type.RESUPPLY_OFFER, HERE, PEER, 0, supplies(10) * 2))
+    assert side.metric(LEVEL) == 20
+
+
+def test_a_repair_complete_with_a_fresh_stamp_gets_the_same_answer_until_the_next_request():
+    side = asking("bench", at(2, "bench") + at(3, "bench", "Cancel()"))
+    side.sent()
+    for _ in range(2):
+        side.from_provider(Type.REPAIR_COMPLETE, 1)
+    assert side.sent() == [Logistics(Type.REPAIR_RESPONSE, HERE, PEER, 1)] * 2
+    assert (side.metric(WORK), side.metric("dis.unknown_outcomes")) == (1, 0)
+    side.run(3)
+    side.from_provider(Type.REPAIR_COMPLETE, 1)
+    assert side.sent()[-1] == Logistics(Type.REPAIR_RESPONSE, HERE, PEER, 2)

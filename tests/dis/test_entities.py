@@ -187,3 +187,13 @@ def test_no_mixture_of_pdus_and_garbage_stops_a_run_or_sticks_a_transactor(seed)
     assert side.metric("tanker.p.tank.level") + side.metric("tanker.p.tank.out") == pytest.approx(
         100
     )
+
+
+def test_a_twin_with_the_same_ids_and_markings_is_told_once():
+    side, twin = Side(interface() + truck()), Side(interface() + truck())
+    side.feed(*side.outbox)
+    assert side.fields("DIS_PROBLEM", "problem") == []
+    twin.run(20)
+    side.feed(*twin.outbox)
+    [problem] = side.fields("DIS_PROBLEM", "problem")
+    assert "`site` and `application`" in problem

@@ -190,3 +190,38 @@ def test_an_observer_may_delete_either_side_at_any_step(step, victim, service):
     given = 2000 - side.metric(LEVEL) - side.metric(WORK)
     taken = len(told & {Type.RESUPPLY_OFFER, Type.REPAIR_COMPLETE})
     assert given == taken or side.metric("dis.unknown_outcomes") > 0
+
+
+@pytest.mark.parametrize(
+    ("level", "extra", "scripts", "left"),
+    [
+        (1000.1, "", "", 0),
+        (1100.1, "keep 100 rate 500", "", 100),
+        (1000.1, "auto_reserve false", at(0, "hose", "ReserveAll()"), 0),
+    ],
+)
+def test_rounding_leaves_no_crumb_on_offer(level, extra, scripts, left):
+    side = offered(5000, level=level, extra=extra, scripts=scripts)
+    [[(_, quantity)]] = [each.supplies for each in side.sent()]
+    side.from_customer(Type.RESUPPLY_RECEIVED, diesel=quantity)
+    side.run(5)
+    side.from_customer(Type.SERVICE_REQUEST, RESUPPLY, 5000)
+    assert (side.sent(), side.metric("tanker.p.tank.out")) == ([], quantity)
+    assert side.metric(LEVEL) == pytest.approx(left, abs=1e-12)
+    assert side.fields("EXCHANGE_COMPLETED", "outcome") == ["completed"]
+    assert not side.world.market.has_capability(side.world.created[0], "SUPPLY_FUEL")
+
+
+def test_entries_of_one_item_add_up():
+    side = Side(interface() + tanker())
+    side.meet()
+    side.hear(Logistics(Type.SERVICE_REQUEST, PEER, HERE, RESUPPLY, supplies(5) * 2))
+    assert side.sent()[0].supplies == supplies(10)
+    for each, level in [(10, 1000), (4, 992)]:
+        side.hear(Logistics(Type.RESUPPLY_RECEIVED, PEER, HERE, 0, supplies(each) * 2))
+        assert side.metric(LEVEL) == level
+
+
+def test_debug_tells_a_request_for_nothing_from_an_unknown_item():
+    side = offered(0, link="dis_exchange debug end_dis_exchange")
+    assert "a quantity of 0" in side.output[1]

@@ -81,6 +81,8 @@ class Exchange(Flow):
         self.moved = 0.0
         # The requestor has it all as soon as it is supplied; the rate only keeps the offeror busy.
         self.is_handed_over = False
+        # How much the quantity may have lost on its way through a PDU.
+        self.rounding = 0.0
         self._asked: Party | None = None
         self._scheduler = reporter.scheduler
         self._cause = reporter.scheduler.cause
@@ -89,6 +91,14 @@ class Exchange(Flow):
     def announce(self) -> None:
         if not self.step:
             self._take(REQUESTED)
+
+    def resume(self) -> None:
+        """Makes the latest step the cause of what happens next."""
+        self._scheduler.cause = self._cause
+
+    def note_cause(self) -> None:
+        """Makes what has just happened the cause of the next step."""
+        self._cause = self._scheduler.cause
 
     def put_to(self, offeror: Party) -> None:
         """Lets an offeror answer the request."""

@@ -114,7 +114,7 @@ class Offeror(Transactor):
 
     def stop_at_keep(self) -> None:
         exchange = self.exchange
-        if exchange is not None and exchange.ends > self.scheduler.now:
+        if exchange is not None and exchange.ends > self.scheduler.now and not exchange.is_booked():
             exchange.cancel("empty")
 
     def answer(self, step: str, exchange: Exchange) -> None:
@@ -168,6 +168,10 @@ class Offeror(Transactor):
         self._reserved.shift(-moved)
         for mass in self.hooked_masses():
             mass.shift(-moved)
+        if exchange.rounding > 0.0 and moved > 0.0:
+            self.stock.drain_crumb(exchange.rounding, self.settings.keep)
+            for stock in [self._reserved, *self.hooked_masses()]:
+                stock.drain_crumb(exchange.rounding)
 
     def _reservation(self, quantity: float) -> Stock:
         # A stock, so that round-off strands no remainder here either.

@@ -150,6 +150,9 @@ class Requestor(Transactor):
             self.container.total_in += exchange.moved
             for mass in self.hooked_masses():
                 mass.shift(exchange.moved)
+            if exchange.rounding > 0.0 and exchange.moved > 0.0:
+                for stock in [self.stock, *self.hooked_masses()]:
+                    stock.fill_crumb(exchange.rounding)
 
     def time_out(self) -> None:
         if self.exchange is not None:
