@@ -10,6 +10,7 @@ from typing import NamedTuple
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.syntax import units, values
 from afsim_lite.syntax.arguments import Arguments
+from afsim_lite.syntax.tree import Use
 from afsim_lite.syntax.vocabulary import Command, Commands, Kind, by_name
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Problems
@@ -157,6 +158,7 @@ def dis_settings_of(
     declared = dict(use.value for use in link.uses("entity_type"))
     if not any(block.has_mistakes() for block in blocks):
         _check_items(declared, exchange, platforms.values(), problems)
+        _check_distinct(link, platforms.values(), problems)
     address = link.settings.get("unicast")
     if address is None:
         return None
@@ -203,6 +205,27 @@ def _with_inherited(
     return dict(found)
 
 
+def _parts_of(platforms: Iterable[Draft]) -> Iterable[Draft]:
+    return (part for draft in dict.fromkeys(platforms) for part in draft.each("part"))
+
+
+def _check_distinct(link: Draft, platforms: Iterable[Draft], problems: Problems) -> None:
+    """Platform types may share their numbers, since nothing is booked by them."""
+    containers = (each for part in _parts_of(platforms) for each in part.each("container"))
+    items = {tender.name for each in containers for tender in each.children.values()}
+    firsts: dict[EntityType, Use] = {}
+    for name, use in {use.value[0]: use for use in link.uses("entity_type")}.items():
+        if name in items and (first := firsts.setdefault(use.value[1], use)) is not use:
+            problems.report(
+                Code.CONFLICTING_COMMANDS,
+                f"`{name}` has the same `entity_type` as `{first.value[0]}`,"
+                " so a PDU cannot tell them apart",
+                use.span,
+                "give each item numbers of its own",
+                ((first.span, "the other item"),),
+            )
+
+
 def _check_items(
     declared: dict[str, EntityType], exchange: Draft, platforms: Iterable[Draft], problems: Problems
 ) -> None:
@@ -213,8 +236,7 @@ def _check_items(
             problems.report(
                 Code.UNDEFINED_NAME, problem, name, suggestion(name.text, declared, "names")
             )
-    parts = (part for draft in dict.fromkeys(platforms) for part in draft.each("part"))
-    pairings = (use for part in parts for use in part.uses("pairing"))
+    pairings = (use for part in _parts_of(platforms) for use in part.uses("pairing"))
     for item, use in {use.value.item: use for use in pairings}.items():
         if item not in declared and use.value.capability != "SUPPLY_ADS_B":
             problems.report(

@@ -143,3 +143,15 @@ def test_a_study_refuses_a_link(tmp_path):
     assert done.returncode == 1
     assert "link.txt:1: a study cannot open a DIS link" in done.stderr
     assert not (tmp_path / "results").exists()
+
+
+def test_two_items_may_not_share_an_entity_type_but_other_names_may():
+    def found(ammo):
+        types = "entity_type DIESEL 6:3 entity_type FIX 3 entity_type UNUSED 6:3"
+        return problems(block(f"{types}\nentity_type AMMO {ammo}") + truck())
+
+    clean = found("2")
+    assert not any("entity_type" in each["message"] for each in clean)
+    [problem] = [each for each in found("6:3:0") if each not in clean]
+    assert "`AMMO` has the same `entity_type` as `DIESEL`" in problem["message"]
+    assert (problem["severity"], problem["line"]) == ("error", 2)
