@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_blocks_in_use = 0
+
 
 @contextmanager
 def room_to_recurse(frames: int) -> Iterator[None]:
@@ -38,3 +40,16 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def free_earlier_worlds() -> None:
+    """Worlds are cyclic, and runs hold the collector back, so finished ones would pile up.
+
+    Collecting only once memory has grown by half costs a series of small runs next to nothing.
+    """
+    global _blocks_in_use
+    if _blocks_in_use:
+        if sys.getallocatedblocks() < 1.5 * _blocks_in_use:
+            return
+        gc.collect()
+    _blocks_in_use = sys.getallocatedblocks()

@@ -7,7 +7,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from afsim_lite.builder.interpreter import no_collection, rare_collection, room_to_recurse
+from afsim_lite.builder.interpreter import (
+    free_earlier_worlds,
+    no_collection,
+    rare_collection,
+    room_to_recurse,
+)
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.events import EventKind, Listener
@@ -136,6 +141,7 @@ class Simulation:
 
     def _start(self) -> None:
         self._has_started = True
+        free_earlier_worlds()
         # Last, so that logs hear of an event before they hear of what its observers do.
         for observer in self.scenario.observers:
             attach(observer, self.world)

@@ -1,6 +1,7 @@
 """Work that is cancelled or finished leaves nothing behind."""
 
 import gc
+import subprocess
 import sys
 
 import pytest
@@ -41,3 +42,14 @@ def test_memory_is_flat(body):
         gc.collect()
         blocks.append(sys.getallocatedblocks())
     assert blocks[1] - blocks[0] < 200  # a leak would take 2,000
+
+
+def test_finished_runs_do_not_pile_up(tmp_path):
+    (tmp_path / "s.txt").write_text(platform("count 5000 " + processor("a", "")))
+    code = """import sys, afsim_lite
+scenario = afsim_lite.load("s.txt")
+for _ in range(6):
+    afsim_lite.run(scenario)
+    print(sys.getallocatedblocks())"""
+    blocks = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split()
+    assert max(map(int, blocks)) < 1.3 * int(blocks[0])
