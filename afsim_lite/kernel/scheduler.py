@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from afsim_lite.interrupts import heed_interrupt
+from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import Limits
 
@@ -66,6 +67,9 @@ class Scheduler:
         self._heap: list[Timer] = []
         self._size: i64 = 0
         self._started: i64 = 0
+
+    def seconds(self) -> float:
+        return to_seconds(self.now)
 
     def start(self, timer: Timer, delay: int) -> None:
         """Makes the timer fire after `delay` ticks, instead of whenever it was due."""

@@ -14,17 +14,21 @@ if TYPE_CHECKING:
 class Chains:
     def __init__(self, platforms: dict[str, Platform]) -> None:
         self._platforms = platforms
+        # Counts arrivals and departures, so that a list of members can be kept until the next one.
+        self.changes = 0
         # By chain and platform name. It outlives a platform, whose messages may still be under way.
         self._commanders: dict[tuple[str, str], str] = {}
         self._subordinates: dict[tuple[str, str], dict[str, Platform]] = {}
 
     def add(self, platform: Platform) -> None:
+        self.changes += 1
         for chain, commander in platform.settings.commanders:
             if commander != platform.name:
                 self._commanders[chain, platform.name] = commander
                 self._subordinates.setdefault((chain, commander), {})[platform.name] = platform
 
     def remove(self, platform: Platform) -> None:
+        self.changes += 1
         for chain, commander in platform.settings.commanders:
             if commander != platform.name:
                 del self._subordinates[chain, commander][platform.name]

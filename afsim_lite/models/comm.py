@@ -40,6 +40,9 @@ class Comm(Part):
         self.queue = Queue(self, own.queue)
         self.transmitted = 0
         self.received = 0
+        self._last_link: ExternalLink | None = None
+        self._recipients: list[Platform] = []
+        self._changes_seen = 0
         self._last_path: Transmission | None = None
         self._last_name = ""
 
@@ -57,7 +60,7 @@ class Comm(Part):
         else:
             cause = self.scheduler.cause
             path = world.loops.path
-            recipients = world.chains.members(self.platform, link.audience, link.name)
+            recipients = self._recipients_of(link)
             if len(recipients) > 1:
                 world.loops.broadcast(self)
             for number, recipient in enumerate(recipients, 1):
@@ -131,6 +134,14 @@ class Comm(Part):
                 self.transmit(message, path.receiver)
             else:
                 self.queue.admit(message, duration, path)
+
+    def _recipients_of(self, link: ExternalLink) -> list[Platform]:
+        chains = self.world.chains
+        if link is not self._last_link or chains.changes != self._changes_seen:
+            self._recipients = chains.members(self.platform, link.audience, link.name)
+            self._last_link = link
+            self._changes_seen = chains.changes
+        return self._recipients
 
     def _path_to(self, recipient: Platform, comm_name: str) -> Transmission | None:
         # Most comms send to one recipient for long stretches, which saves finding its comm.

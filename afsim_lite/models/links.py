@@ -15,13 +15,15 @@ if TYPE_CHECKING:
 DEFAULT_CHAIN: Final = "default"
 
 
-class ExternalLink(NamedTuple):
+@final
+class ExternalLink:
     """`audience` is `commander`, `peers` or `subordinates` of the chain `name`, or `platform`."""
 
-    audience: str
-    name: str
-    via: str
-    to: str
+    def __init__(self, audience: str, name: str, via: str, to: str) -> None:
+        self.audience = audience
+        self.name = name
+        self.via = via
+        self.to = to
 
 
 class LinkSettings(NamedTuple):

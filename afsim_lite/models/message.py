@@ -6,6 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
+from afsim_lite.kernel.clock import to_seconds
+
 PLAIN: Final = "WsfMessage"
 TRACK: Final = "WsfTrackMessage"
 IMAGE: Final = "WsfImageMessage"
@@ -59,6 +61,18 @@ class Message:
         if self.aux is not None:
             twin.aux = self.aux.copy()
         return twin
+
+    def creation_time(self) -> float:
+        return to_seconds(self.created)
+
+    def set_type(self, type: str) -> None:
+        self.type = type
+
+    def set_subtype(self, subtype: str) -> None:
+        self.subtype = subtype
+
+    def set_priority(self, priority: int) -> None:
+        self.priority = priority
 
     def detail(self, name: str, default: object = "") -> object:
         return default if self.details is None else self.details.get(name, default)

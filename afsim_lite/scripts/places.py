@@ -202,7 +202,7 @@ def find_element(unit: Unit, node: tree.Index) -> Element:
 def _built_in(unit: Unit, node: tree.Name) -> Value:
     name, level = node.text, unit.scope.level
     if name == "TIME_NOW":
-        return Value(DOUBLE, unit.expression("self.clock.now / 1e9"))
+        return Value(DOUBLE, unit.expression("self.clock.seconds()"))
     if name == "PLATFORM" and level != scopes.TOP:
         pattern = "self.host" if level == scopes.PLATFORM else "self.host.platform"
         return Value(Type("WsfPlatform"), unit.expression(pattern))

@@ -20,7 +20,7 @@ def _declare(
 
 
 def _field(type: str, name: str, what: str, field: str) -> None:
-    message.setting(type, name, what, field, lambda each, value: setattr(each, field, value))
+    message.setting(type, name, what, field, getattr(Message, f"set_{field}"))
 
 
 def _detail(owner: ScriptClass[Message], name: str, what: str, key: str) -> None:
@@ -79,7 +79,7 @@ message.method(
     "Its number in the run, from 1; 0 on the script's unsent original.",
     "serial",
 )
-message.method("double CreationTime()", "When it was first sent.", "created / 1e9")
+message.method("double CreationTime()", "When it was first sent.", "creation_time()")
 for _type in ("int", "double", "string", "bool"):
     message.method(
         f"void SetAuxData(string key, {_type} value)", "Attaches a value.", _set_aux, grows=True
