@@ -21,6 +21,10 @@ USE_OR_OPENING = re.compile(rf"{USE}|\$<")
 _NAME_IN_USE = re.compile(r"\$<([^:>$]+)")
 # Stands in a script for a variable with no value, so that the rest can still be checked.
 UNDEFINED = "_undefined_"
+# A value this long could take minutes of parsing to reach the limit on the input's size.
+LONG_VALUE = 1_000
+MOST_FORECASTS = 20
+_COMMENT = re.compile(r"(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)")
 
 
 class Defines:
@@ -31,6 +35,7 @@ class Defines:
         self.used: set[str] = set()
         self._defined: dict[str, str] = {}
         self._spend = spend
+        self._forecast_uses: set[str] = set()
         self._nearest: dict[str, str | None] = {}
         self.places: dict[str, Word] = {}
         # Each name as it was defined, with the value that it had until then.
@@ -91,4 +96,16 @@ class Defines:
             help = f"did you mean `{match}`?" if match else help
             raise Mistake(Code.UNDEFINED_VARIABLE, f"`{name}` is not defined", at, help, name)
         self._spend(len(value), at)
+        if len(value) >= LONG_VALUE:
+            self._forecast(name, use, len(value), at)
         return value
+
+    def _forecast(self, name: str, use: str, size: int, at: Span) -> None:
+        """Refuses now if the rest of the file would pass the limit with this variable alone."""
+        if use in self._forecast_uses or len(self._forecast_uses) == MOST_FORECASTS:
+            return
+        self._forecast_uses.add(use)
+        rest = _COMMENT.sub("", at.source.text[at.end :])
+        still_to_come = size * rest.partition(f"$define {name}")[0].count(use)
+        self._spend(still_to_come, at)
+        self._spend(-still_to_come, at)  # each use is charged when it is reached

@@ -19,7 +19,6 @@ def cap():
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
 
 
 @pytest.fixture
@@ -93,6 +92,12 @@ def test_includes_that_multiply_are_refused_without_reading_them_all(run, tmp_pa
     refused = run(doubling_includes(tmp_path, 40, "random_seed 1\n" * 200))
     assert refused.returncode == 1
     assert "--limit input_size=N" in refused.stderr
+
+
+def test_a_long_value_used_too_often_is_refused_at_its_first_use(run):
+    done = run("$define A " + "end_time 1 s " * 40_000 + "\n" + "$<A>$\n" * 2_000)
+    assert "s.txt:3:1" in done.stderr
+    assert "--limit input_size" in done.stderr
 
 
 def test_includes_that_just_fit_are_read(run, tmp_path):

@@ -101,7 +101,6 @@ def test_a_stopped_study_resumes(write, name, status):
         endless,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
         try:
             wait_for(lambda: len(journal("out")) > 5)

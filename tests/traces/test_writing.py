@@ -38,7 +38,6 @@ def test_a_stopped_run_leaves_a_readable_trace(tmp_path, name, stop):
         cwd=tmp_path,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert process.stdout.readline() == b"alive\n"
         process.send_signal(stop)
