@@ -97,5 +97,7 @@ class Habits:
         problem = f"script statements cannot stand directly {place}"
         error = Diagnostic(Code.MISPLACED_COMMAND, problem, self._words.take(), help)
         self._reader.add(Stray(error, is_loss=bool(match["declaration"])))
-        self._words.skip_to(frame, self._reader.bounds.end_of_statements(frame.text, word.start))
+        # A word such as `end_comm(` ends the statements where they start, and must still be passed.
+        end = self._reader.bounds.end_of_statements(frame.text, word.start)
+        self._words.skip_to(frame, max(end, word.end))
         return True

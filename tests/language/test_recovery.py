@@ -110,3 +110,10 @@ def test_statements_are_left_out_with_the_part_that_they_need():
     Simulation(scenario, write=output.append).run()
     assert "".join(output).splitlines() == ["a", "b steered", "b"]
     assert sum("this use of" in each for each in scenario.left_out) == 3
+
+
+@pytest.mark.parametrize(
+    "text", ["end_script( end_on_message", "comm R WSF_COMM_XMTR\nend_comm(\n"]
+)
+def test_a_closing_word_that_looks_like_a_call_is_an_error(text):
+    assert problems(text)

@@ -128,7 +128,9 @@ def test_recursion_stops_before_the_stack_is_full(run, text, limits, said):
     refused = run(text, *limits)
     assert refused.returncode == 1
     assert "--> s.txt:" in refused.stderr
-    assert said in refused.stderr
+    # From 3.12 on, Python has a limit of its own on the C stack, which may be met first.
+    by_python = sys.version_info >= (3, 12) and "nested too deep" in refused.stderr
+    assert said in refused.stderr or by_python
 
 
 LONG = {
