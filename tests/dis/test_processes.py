@@ -177,10 +177,7 @@ def test_a_waiting_run_has_shown_everything_and_signs_off_at_ctrl_c(product, wir
     [port] = free_ports(1)
     ports = f"receive_port {port} send_port {wire.getsockname()[1]} heartbeat_timer 5 hr"
     (tmp_path / "a.txt").write_text(interface(ports) + truck())
-    # A background job ignores SIGINT, and its children would inherit that.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = product("a.txt", "--trace", "a.jsonl")
-    signal.signal(signal.SIGINT, before)
     wire.recv(2000)
     wire.sendto(encode(Pdu(7, 1, 0, EntityState(PEER, marking=b"GUEST"))), ("127.0.0.1", port))
     assert any("PLATFORM_ADDED GUEST" in line for line in process.stdout)

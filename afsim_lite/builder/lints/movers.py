@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from afsim_lite.builder.lints.calls import MOVE, SET_SPEED
-from afsim_lite.builder.lints.survey import Survey, unanimous
+from afsim_lite.builder.lints.survey import Survey
 from afsim_lite.builder.wiring import Station
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
@@ -19,11 +19,7 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
             return False
         return len(route) > 1 or any(each.what == MOVE for each in calls.written_in(group.draft))
 
-    for mover in unanimous(
-        (each.draft.definition, each if is_stranded(each) else None)
-        for each in survey.wiring.stations
-        if each.settings.kind == "mover"
-    ):
+    for mover in survey.always_faulty("mover", is_stranded):
         yield Diagnostic(
             Code.NO_SPEED,
             f"`{mover.label}` is never given a speed to set out with, so it never moves",

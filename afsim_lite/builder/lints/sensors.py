@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from afsim_lite.builder.lints.calls import TURN_ON
-from afsim_lite.builder.lints.survey import Survey, unanimous
+from afsim_lite.builder.lints.survey import Survey
 from afsim_lite.builder.wiring import Station
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
@@ -14,11 +14,7 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
         """One that says `off` is meant to be."""
         return not ("on" in sensor.draft.settings or survey.calls.may_be_left_out(TURN_ON, sensor))
 
-    for sensor in unanimous(
-        (each.draft.definition, each if is_forgotten(each) else None)
-        for each in survey.wiring.stations
-        if each.settings.kind == "sensor"
-    ):
+    for sensor in survey.always_faulty("sensor", is_forgotten):
         yield Diagnostic(
             Code.NEVER_TURNED_ON,
             f"the sensor `{sensor.label}` is never turned on, so it reports nothing",

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.lints.calls import Calls
 from afsim_lite.builder.lints.traffic import Traffic
 from afsim_lite.builder.scenario import Drafts, Scenario
-from afsim_lite.builder.wiring import Wiring
+from afsim_lite.builder.wiring import Station, Wiring
 
 Case = TypeVar("Case")
 
@@ -33,6 +33,14 @@ class Survey:
         """Whether another simulation, or a processor that is left out, could take part."""
         return self.scenario.dis is not None or any(
             each.is_left_out and each.definition.keyword == "processor" for each in self.in_use
+        )
+
+    def always_faulty(self, kind: str, is_faulty: Callable[[Station], bool]) -> list[Station]:
+        """A part of that kind for each definition that is faulty wherever it is used."""
+        return unanimous(
+            (each.draft.definition, each if is_faulty(each) else None)
+            for each in self.wiring.stations
+            if each.settings.kind == kind
         )
 
 

@@ -19,10 +19,6 @@ def _declare(
     )
 
 
-def _field(type: str, name: str, what: str, field: str) -> None:
-    message.setting(type, name, what, field, getattr(Message, f"set_{field}"))
-
-
 def _detail(owner: ScriptClass[Message], name: str, what: str, key: str) -> None:
     owner.setting(
         "string",
@@ -65,9 +61,11 @@ def _aux_int(each: Message, key: str) -> int:
 
 
 message = _declare(model.PLAIN, "A message. Each script that receives one has its own copy.", None)
-_field("string", "Type", "its type", "type")
-_field("string", "SubType", "its subtype", "subtype")
-_field("int", "Priority", "its priority; the highest is served first", "priority")
+message.setting("string", "Type", "its type", "type", Message.set_type)
+message.setting("string", "SubType", "its subtype", "subtype", Message.set_subtype)
+message.setting(
+    "int", "Priority", "its priority; the highest is served first", "priority", Message.set_priority
+)
 _size("SizeInBits", "bits", 1)
 _size("SizeInBytes", "bytes", 8)
 message.method("string Originator()", "The platform that first sent it.", "originator")
