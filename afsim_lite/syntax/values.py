@@ -30,6 +30,12 @@ _CLOCK = re.compile(r"([0-9]{1,12}):([0-5]?[0-9]):([0-5]?[0-9](?:\.[0-9]*)?)")
 _DEGREES = re.compile(r"((?:[0-9]+:){0,2}(?:[0-9]+\.?[0-9]*|\.[0-9]+))([a-z])", re.IGNORECASE)
 
 
+def clock_seconds(text: str) -> float | None:
+    """The seconds in `hh:mm:ss[.f]`; None for text of any other form."""
+    clock = _CLOCK.fullmatch(text)
+    return None if clock is None else int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3])
+
+
 def read_number(arguments: Arguments, what: str) -> tuple[Word, float, str]:
     """Looks at a number without taking it; gives its word, its value and any unit joined to it."""
     word = arguments.upcoming(what)
@@ -76,9 +82,8 @@ def read_quantity(
     """A number with its unit, in SI."""
     what = f"a{'n' * (dimension is units.ANGLE)} {dimension.name}"
     first = arguments.upcoming(what)
-    if dimension is units.TIME and (clock := _CLOCK.fullmatch(first.text)):
+    if dimension is units.TIME and (value := clock_seconds(first.text)) is not None:
         arguments.take()
-        value = int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3])
     else:
         _, value, joined = read_number(arguments, what)
         arguments.take()
