@@ -57,7 +57,8 @@ class RunFailure(Exception):
 class Simulation:
     """`write` takes what scripts print. Metrics restart at `warmup`. Times are in seconds.
 
-    Without an `output_dir`, what scripts write to files is dropped.
+    Without an `output_dir`, what scripts write to files is dropped. A caller with other rules
+    for those files hands in its own `files`.
     """
 
     def __init__(
@@ -70,6 +71,7 @@ class Simulation:
         warmup: float = 0.0,
         write: Callable[[str], object] = len,
         output_dir: str | None = None,
+        files: FileAccess | None = None,
     ) -> None:
         self.scenario = scenario
         self.seed = _whole(scenario.seed if seed is None else seed, "seed")
@@ -86,7 +88,7 @@ class Simulation:
             )
         seeds = Seeds(self.seed, self.run_number)
         inputs = [file.path for file in scenario.files]
-        self.files = FileAccess(output_dir, inputs, self.run_number)
+        self.files = files or FileAccess(output_dir, inputs, self.run_number)
         self.world = World(
             scenario.world, seeds, to_ticks(self.end_time), write, script_origin, self.files
         )
@@ -104,6 +106,12 @@ class Simulation:
     def has_stopped(self) -> bool:
         """Whether no event will fire any more, even short of the end time."""
         return self._is_over or self.world.scheduler.stopped
+
+    @property
+    def ended_in_warmup(self) -> bool:
+        """Whether a script terminated the run before there was anything to measure."""
+        scheduler = self.world.scheduler
+        return scheduler.stopped and self._warmup_end > 0 and scheduler.now <= self._warmup_end
 
     def subscribe(self, listener: Listener, kinds: Iterable[EventKind] | None = None) -> None:
         self.world.events.subscribe(EVENTS.values() if kinds is None else kinds, listener)
@@ -135,6 +143,9 @@ class Simulation:
         if metrics is None:
             with no_collection():
                 metrics = self.world.metrics()
+            if self.ended_in_warmup:  # a zero would pass for a measurement, and enter averages
+                metrics.values = dict.fromkeys(metrics.values)
+                metrics.samples.clear()
         if self._is_over:
             self._final_metrics = metrics
         return metrics

@@ -5,19 +5,12 @@ from importlib.util import find_spec
 import click
 
 from afsim_lite.builder.loading import Options
-from afsim_lite.cli.options import named_values
+from afsim_lite.cli.options import defines_option, skip_unsupported_option
 
 
 @click.command()
-@click.option(
-    "-D",
-    "defines",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=named_values,
-    help="Give `$<NAME>$` a value in every scenario.",
-)
-@click.option("--skip-unsupported", is_flag=True, help="Check as `validate --skip-unsupported`.")
+@defines_option
+@skip_unsupported_option
 @click.option(
     "--stdio", is_flag=True, expose_value=False, help="Changes nothing; some editors pass it."
 )

@@ -16,12 +16,12 @@ from afsim_lite.kernel.events import EventKind
 from afsim_lite.limits import Limits
 from afsim_lite.models.events import events_matching
 from afsim_lite.syntax import units
+from afsim_lite.syntax.values import clock_seconds
 from afsim_lite.text.codes import NOTE, Code
 from afsim_lite.text.render import as_text, tally
 from afsim_lite.text.spelling import suggestion
 
 _TIME = re.compile(r"\s*((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?)\s*(\w*)\s*")
-_CLOCK = re.compile(r"([0-9]+):([0-5]?[0-9]):([0-5]?[0-9](?:\.[0-9]*)?)")
 
 
 class Time(click.ParamType[float]):
@@ -32,8 +32,8 @@ class Time(click.ParamType[float]):
     ) -> float:
         if isinstance(value, float):
             return value
-        if clock := _CLOCK.fullmatch(value):
-            return float(clock[1]) * 3600 + float(clock[2]) * 60 + float(clock[3])
+        if (seconds := clock_seconds(value)) is not None:
+            return seconds
         match = _TIME.fullmatch(value)
         unit = (match[2].lower() or "s") if match else ""
         if match is None or unit not in units.TIME.units:
@@ -80,21 +80,38 @@ def _encoding(_: object, __: object, name: str | None) -> str | None:
         raise click.BadParameter(f"{name!r} is not an encoding; try utf-8, gbk or cp1252") from None
 
 
+defines_option = click.option(
+    "-D",
+    "defines",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=named_values,
+    help="Set $<NAME>$, overriding any $define.",
+)
+skip_unsupported_option = click.option(
+    "--skip-unsupported", is_flag=True, help="Leave out what is not simulated, and say what."
+)
+
+
+def run_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command `seed`, `end_time` and `warmup`."""
+    for option in (
+        click.option(
+            "--warmup", type=Time(), default=0.0, help="Restart the metrics at this time."
+        ),
+        click.option("--end-time", type=Time(), help="Override end_time: 90, 90s or '1.5 hr'."),
+        click.option("--seed", type=click.IntRange(0), help="Override random_seed."),
+    ):
+        command = option(command)
+    return command
+
+
 def scenario_inputs(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command `files`, and the `options` for reading them."""
 
     @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
-    @click.option(
-        "-D",
-        "defines",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=named_values,
-        help="Set $<NAME>$, overriding any $define.",
-    )
-    @click.option(
-        "--skip-unsupported", is_flag=True, help="Leave out what is not simulated, and say what."
-    )
+    @defines_option
+    @skip_unsupported_option
     @click.option(
         "--encoding",
         metavar="NAME",

@@ -13,7 +13,7 @@ from afsim_lite.builder.loading import Options
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.builder.simulation import RunFailure
 from afsim_lite.cli.failures import failure_text
-from afsim_lite.cli.options import Time, load_or_exit, logged_kinds, scenario_inputs
+from afsim_lite.cli.options import load_or_exit, logged_kinds, run_settings, scenario_inputs
 from afsim_lite.cli.terminal import Terminal
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.text.safety import on_one_line
@@ -22,10 +22,8 @@ from afsim_lite.text.safety import on_one_line
 @click.command()
 @scenario_inputs
 @click.option("-q", "--quiet", is_flag=True, help="Print only the scripts' output.")
-@click.option("--seed", type=click.IntRange(0), help="Override random_seed.")
+@run_settings
 @click.option("--run-number", type=click.IntRange(0), help="Do only the run with this number.")
-@click.option("--end-time", type=Time(), help="Override end_time: 90, 90s or '1.5 hr'.")
-@click.option("--warmup", type=Time(), default=0.0, help="Restart the metrics at this time.")
 @click.option(
     "--events",
     multiple=True,

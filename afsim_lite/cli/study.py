@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afsim_lite.builder.loading import Options
-from afsim_lite.cli.options import Time, named_values, scenario_inputs
+from afsim_lite.cli.options import named_values, run_settings, scenario_inputs
 from afsim_lite.text.codes import Code
 from afsim_lite.text.safety import on_one_line, printable
 from afsim_lite.text.spelling import suggestion
@@ -44,9 +44,7 @@ def _once_each(_: object, __: object, given: Sequence[str]) -> dict[str, str]:
     callback=_once_each,
     help="Try each value of $<NAME>$. Several names are crossed.",
 )
-@click.option("--warmup", type=Time(), default=0.0, help="Restart the metrics at this time.")
-@click.option("--end-time", type=Time(), help="Override end_time: 90, 90s or '1.5 hr'.")
-@click.option("--seed", type=click.IntRange(0), help="Override random_seed.")
+@run_settings
 @click.option(
     "--precision",
     multiple=True,

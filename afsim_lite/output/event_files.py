@@ -10,14 +10,14 @@ from types import SimpleNamespace
 from afsim_lite.builder.file_outputs import FileOutput, TimeFormat
 from afsim_lite.kernel.events import Event, Listener
 from afsim_lite.output.csv_cells import csv_cell
-from afsim_lite.output.log import TICKS_PER_SECOND, LogFormat, seconds_text
+from afsim_lite.output.log import ONE_SECOND, LogFormat, seconds_text
 
 
 def time_text(form: TimeFormat, ticks: int) -> str:
     if form.decimals is None:
         return seconds_text(ticks)
     # Rounded before it is split, so that 59.96 s never shows as 60.0 seconds of a minute.
-    unit = TICKS_PER_SECOND // 10**form.decimals
+    unit = ONE_SECOND // 10**form.decimals
     seconds, fraction = divmod((ticks + unit // 2) // unit, 10**form.decimals)
     decimals = f".{fraction:0{form.decimals}}" if form.decimals else ""
     if not form.is_clock:

@@ -6,20 +6,21 @@ import json
 from collections.abc import Callable
 from typing import Final, final
 
+from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.events import Event, EventKind, Value
 from afsim_lite.text.safety import on_one_line
 
-TICKS_PER_SECOND: Final = 1_000_000_000
+ONE_SECOND: Final = to_ticks(1.0)
 # Names repeat, so each is made safe once; scripts can make new ones without end, hence the cap.
 MOST_REMEMBERED: Final = 50_000
 
 
 def seconds_text(ticks: int) -> str:
     """Exact, with no trailing zeros."""
-    whole, fraction = ticks // TICKS_PER_SECOND, ticks % TICKS_PER_SECOND
+    whole, fraction = ticks // ONE_SECOND, ticks % ONE_SECOND
     if fraction == 0:
         return str(whole)
-    return f"{whole}.{str(TICKS_PER_SECOND + fraction)[1:].rstrip('0')}"
+    return f"{whole}.{str(ONE_SECOND + fraction)[1:].rstrip('0')}"
 
 
 @final

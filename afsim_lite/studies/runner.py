@@ -53,15 +53,15 @@ class Runner:
 
     def _run(self, variant: int, run: int) -> Outcome:
         design, loaded = self._job.design, self._loaded[variant]
+        files = StudyFiles(loaded.scenario, run, self._job.is_remote)
         simulation = Simulation(
             loaded.scenario,
             seed=design.seed,
             run_number=run,
             end_time=design.end_time,
             warmup=design.warmup,
+            files=files,
         )
-        files = StudyFiles(loaded.scenario, run, self._job.is_remote)
-        simulation.files = simulation.world.file_access = files
         try:
             backlogs = run_watching_queues(simulation)
         except RunFailure as failure:

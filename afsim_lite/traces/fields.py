@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from afsim_lite.models.events import EVENTS
+from afsim_lite.output.log import ONE_SECOND
 
 TRACE_FORMAT = 1
 HEADER_KEY = "afsim_lite_trace"
@@ -30,7 +31,7 @@ FIELDS: dict[str, type] = {name: _NOT_TEXT.get(name, str) for name in (*COMMON, 
 
 def ticks_of(seconds: float) -> int:
     """Undoes the writing of a time. In long runs, multiplying as floats would miss by a tick."""
-    return round(seconds * 1e9 if abs(seconds) < 1e6 else Decimal(repr(seconds)).scaleb(9))
+    return round((seconds if abs(seconds) < 1e6 else Decimal(repr(seconds))) * ONE_SECOND)
 
 
 def event_ticks(event: Record) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from afsim_lite.models.geodesy import Point
 from afsim_lite.models.motion.course import course_along
+from afsim_lite.output.log import seconds_text
 from afsim_lite.traces.database import Connection, events_where, rows_of
 from afsim_lite.traces.fields import Record, event_ticks, part_of, ticks_of
 from afsim_lite.traces.wording import figure, place, sentence
@@ -77,7 +78,7 @@ def _crowding(connection: Connection, event: Record) -> Iterator[Finding]:
     ]
     for start, end in serving[:MOST_LISTED]:
         work = f"message {start.get('message')} ({start.get('type')})"
-        yield Finding(f"{place(event)} was busy with {work} until {figure(end / 1e9)} s", start)
+        yield Finding(f"{place(event)} was busy with {work} until {seconds_text(end)} s", start)
     if len(serving) > MOST_LISTED:
         yield Finding(f"{len(serving) - MOST_LISTED:,} more of its servers were busy")
     query = f"SELECT arg_max(queue_length, seq) FROM events WHERE {_AT_PART} AND seq > $since"

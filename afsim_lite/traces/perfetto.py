@@ -10,6 +10,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from afsim_lite.output.files import open_output, writing
+from afsim_lite.output.log import ONE_SECOND
 from afsim_lite.traces.fields import Record, event_ticks, part_of, ticks_of
 from afsim_lite.traces.reader import Trace
 
@@ -186,7 +187,7 @@ class Levels:
         if event.get("slope") and end > start:
             for step in range(1, STEPS_PER_SLOPE + 1):
                 elapsed = (end - start) * step // STEPS_PER_SLOPE
-                level = max(0.0, event["level"] + event["slope"] * elapsed / 1e9)
+                level = max(0.0, event["level"] + event["slope"] * elapsed / ONE_SECOND)
                 self._tracks.count(part_of(event)[0], name, start + elapsed, "level", level)
 
 

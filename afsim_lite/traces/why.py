@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from afsim_lite.output.log import ONE_SECOND
 from afsim_lite.traces.causes import Causes
 from afsim_lite.traces.database import events_where, open_database
 from afsim_lite.traces.fields import Record, event_ticks
@@ -84,7 +85,7 @@ def _link(cause: Record | None, event: Record) -> str:
     if cause is None and event.get("cause"):
         return f"its cause, event {event['cause']}, is not in this trace"
     delay = event_ticks(event) - (event_ticks(cause) if cause else 0)
-    later = f"{figure(delay / 1e9)} s {'later' if cause else 'into the run'}"
+    later = f"{figure(delay / ONE_SECOND)} s {'later' if cause else 'into the run'}"
     if delay == 0 or event["event"] in (*_GRADUAL, "SIMULATION_COMPLETE"):
         return ""
     if event["event"] in ("DIS_PDU_RECEIVED", "DIS_PROBLEM"):
