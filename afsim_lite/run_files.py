@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from afsim_lite.builder.file_outputs import FileOutput
-from afsim_lite.builder.simulation import Simulation
+from afsim_lite.builder.simulation import RunFailure, Simulation
 from afsim_lite.kernel.errors import RunError
-from afsim_lite.output.files import OutputError, check_outputs, for_run, open_output, writing
+from afsim_lite.output.files import OutputError, check_outputs, for_run, open_log, writing
 from afsim_lite.output.summary import write_summary
 from afsim_lite.text.safety import printable
 
@@ -68,10 +68,10 @@ class RunFiles:
     def complete(self, simulation: Simulation) -> None:
         """The run has reached its end."""
         if self._summary:
-            write_summary(self._summary, simulation, simulation.metrics())
+            write_summary(self._summary, simulation)
 
     def _open(self, path: str, stack: ExitStack) -> Callable[[str], object]:
-        stream = stack.enter_context(open_output(path))
+        stream = stack.enter_context(open_log(path))
         pending: list[str] = []
 
         def flush() -> None:
@@ -121,7 +121,6 @@ def _reporting(report: str, trace: str | None) -> Iterator[str]:
     """Gives the trace to write, which is temporary if none was asked for."""
     from tempfile import TemporaryDirectory
 
-    from afsim_lite.builder.simulation import RunFailure
     from afsim_lite.reports.trace_report import write_report
 
     with TemporaryDirectory(prefix="afsim-lite-") as folder:

@@ -13,8 +13,8 @@ from typing import Any
 import click
 
 from afsim_lite import __version__
+from afsim_lite.cli.remarks import say
 from afsim_lite.output.files import OutputError
-from afsim_lite.text.safety import printable
 
 COMMANDS = ("run", "validate", "show", "trace", "study", "examples", "lsp")
 FAILED, INTERRUPTED = 1, 130
@@ -49,9 +49,7 @@ class Commands(click.Group):
             if os.environ.get("AFSIM_LITE_TRACEBACK"):
                 raise
             _drop_stdout()
-            click.echo(
-                f"{click.style('error', 'red', bold=True)}: {printable(_worded(error))}", err=True
-            )
+            say("error", *_worded(error).split("\n"))
             ctx.exit(FAILED)
 
 

@@ -12,6 +12,7 @@ import click
 
 from afsim_lite.builder.loading import Options, check
 from afsim_lite.builder.scenario import Scenario
+from afsim_lite.cli.remarks import SKIPPING_ADVICE
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.limits import Limits
 from afsim_lite.models.events import events_matching
@@ -148,7 +149,7 @@ def load_or_exit(files: Sequence[str], options: Options) -> Scenario:
     if checked.scenario is None:
         verdict = f"Not run: {tally(shown)}."
         if any(each.code is Code.NOT_SIMULATED for each in shown):
-            verdict += " To run without what is not simulated, pass --skip-unsupported."
+            verdict += f" {SKIPPING_ADVICE}"
         click.echo(verdict, err=True)
         raise click.exceptions.Exit(1)
     return checked.scenario

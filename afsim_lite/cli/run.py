@@ -14,6 +14,7 @@ from afsim_lite.builder.scenario import Scenario
 from afsim_lite.builder.simulation import RunFailure
 from afsim_lite.cli.failures import failure_text
 from afsim_lite.cli.options import load_or_exit, logged_kinds, run_settings, scenario_inputs
+from afsim_lite.cli.remarks import say
 from afsim_lite.cli.terminal import Terminal
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.text.safety import on_one_line
@@ -78,13 +79,19 @@ def _run_once(scenario: Scenario, logged: list[EventKind] | None, **settings: An
         this.finish(lambda: terminal.show_progress(this.now, this.simulation.end_time))
     if logged is not None:
         _print_summary(this, time.perf_counter() - began)
+    if this.simulation.ended_in_warmup:
+        say(
+            "warning",
+            f"a script ended run {this.simulation.run_number} at {this.now:.12g} s, before the "
+            f"warm-up of {this.simulation.warmup:.12g} s was over, so every metric is null",
+        )
 
 
 def _print_summary(finished: Run, elapsed: float) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from afsim_lite.output.tables import number_text, plain_table, summary_tables
+    from afsim_lite.output.tables import summary_tables
 
     simulation = finished.simulation
     console = Console(stderr=True, highlight=False)
@@ -96,15 +103,8 @@ def _print_summary(finished: Run, elapsed: float) -> None:
     title += f"{simulation.now:,.12g} s simulated in {elapsed:.2f} s{measured}"
     console.print()
     console.print(Text(on_one_line(title), "bold"))
-    for table in summary_tables(simulation.metrics()):
-        console.print(table)
-    if simulation.scenario.dis is not None:
-        metrics = simulation.metrics()
-        counts = [
-            (name.removeprefix("dis.").replace("_", " "), number_text(value))
-            for name, value in metrics.values.items()
-            if metrics.owners[name] == ("dis",)
-        ]
-        console.print(Text(), plain_table(["DIS link", "count"], counts))
+    if not simulation.ended_in_warmup:
+        for table in summary_tables(simulation.metrics()):
+            console.print(table)
     for path in finished.files.written:
         console.print(Text(f"Wrote {on_one_line(path)}"))

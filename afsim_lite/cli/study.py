@@ -11,6 +11,7 @@ import click
 
 from afsim_lite.builder.loading import Options
 from afsim_lite.cli.options import named_values, run_settings, scenario_inputs
+from afsim_lite.cli.remarks import SKIPPING_ADVICE, say
 from afsim_lite.text.codes import Code
 from afsim_lite.text.safety import on_one_line, printable
 from afsim_lite.text.spelling import suggestion
@@ -100,17 +101,17 @@ def study(
             )
     except ScenarioError as error:
         is_unsupported = any(each.code == Code.NOT_SIMULATED.label for each in error.problems)
-        advice = " To run without what is not simulated, pass --skip-unsupported." * is_unsupported
+        advice = f" {SKIPPING_ADVICE}" * is_unsupported
         click.echo(f"{error}\nNot run.{advice}", err=True)
         raise click.exceptions.Exit(1) from None
     except SettingError as error:
         raise click.UsageError(printable(str(error))) from None
     except StudyError as error:
-        _say("error", "red", *str(error).splitlines())
+        say("error", *str(error).splitlines())
         raise click.exceptions.Exit(1) from None
     except KeyboardInterrupt:
         if out:
-            _say("note", "cyan", f"finished runs are kept in {out}; add --resume to continue")
+            say("note", f"finished runs are kept in {out}; add --resume to continue")
         raise
     _print_table(result, globs)
     _print_remarks(result, out)
@@ -155,7 +156,7 @@ def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
     for glob in globs:
         if result.metrics and not matching(result, [glob]):
             help = suggestion(glob, result.metrics, "metrics")
-            _say("warning", "yellow", f"no metric matches `{glob}`; {help}")
+            say("warning", f"no metric matches `{glob}`; {help}")
     shown = matching(result, globs) or headlines(result)[:MOST_METRICS]
     click.secho(on_one_line(f"{result.title}: {result.conditions}"), bold=True)
     if not shown:
@@ -175,24 +176,19 @@ def _print_remarks(result: StudyResult, out: str | None) -> None:
     from afsim_lite.studies.design import label
 
     for note in result.notes:
-        _say("note", "cyan", note)
+        say("note", note)
     if not result.metrics and not result.failures:
-        _say("note", "cyan", "the scenario has no metrics; a script can keep some with METRICS")
+        say("note", "the scenario has no metrics; a script can keep some with METRICS")
     for warning in result.warnings:
-        _say("warning", "yellow", warning)
+        say("warning", warning)
     for each in result.failures[:MOST_FAILURES]:
         where = f" with {label(each.variant)}" if each.variant else ""
-        _say("error", "red", f"run {each.run}{where} failed: {each.error}", f"  {each.command}")
+        say("error", f"run {each.run}{where} failed: {each.error}", f"  {each.command}")
     if count := len(result.failures):
         listed = "failures.csv lists them all" if out else "--out DIR would list them all"
         tail = f"; {listed}" if count > MOST_FAILURES else ""
         total = count + len(result.runs)
-        _say("error", "red", f"{count:,} of {total:,} runs failed, and are in no average{tail}")
+        say("error", f"{count:,} of {total:,} runs failed, and are in no average{tail}")
     if out:
         written = "runs.csv, summary.csv, comparison.csv and report.html"
         click.echo(on_one_line(f"Wrote {written} in {out}"), err=True)
-
-
-def _say(severity: str, colour: str, *lines: str) -> None:
-    text = "\n".join(map(on_one_line, lines))
-    click.echo(f"{click.style(severity, colour, bold=True)}: {text}", err=True)

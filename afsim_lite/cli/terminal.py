@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -21,7 +22,12 @@ MOST_BUFFERED = 1 << 16
 _TROUBLE = ("MESSAGE_DISCARDED", "EXCHANGE_REQUEST_FAILED", "FUEL_EVENT")
 
 
-def coloured(event: str) -> str:
+def event_style() -> Callable[[str], str]:
+    """How to write an event's name on stdout."""
+    return _coloured if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else str
+
+
+def _coloured(event: str) -> str:
     topic = {"MESSAGE": "cyan", "EXCHANGE": "green"}.get(event.partition("_")[0], "magenta")
     return click.style(event, "yellow" if event in _TROUBLE else topic)
 
@@ -31,8 +37,7 @@ class Terminal:
 
     def __init__(self) -> None:
         self._is_terminal = sys.stdout.isatty()
-        has_colour = self._is_terminal and not os.environ.get("NO_COLOR")
-        self._format = LogFormat(coloured if has_colour else str)
+        self._format = LogFormat(event_style())
         self._pending: list[str] = []
         self._size = 0
         self._is_mid_line = False

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afsim_lite.cli.options import Time, event_kinds
-from afsim_lite.cli.terminal import coloured
+from afsim_lite.cli.remarks import say
+from afsim_lite.cli.terminal import event_style
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.models.events import EVENTS
 from afsim_lite.output.files import OutputError, check_outputs
@@ -38,7 +39,7 @@ class TraceCommands(click.Group):
         try:
             return super().invoke(ctx)
         except TraceError as error:
-            _say("error", str(error))
+            say("error", str(error))
             ctx.exit(1)
 
 
@@ -87,13 +88,12 @@ def show(
         raise click.UsageError("--from is later than --to")
     names = () if len(kinds) == len(EVENTS) else tuple(kind.name for kind in kinds)
     selection = Selection(names, _globs(platform), _globs(part), start, end)
-    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     with _opened(path) as opened:
         chosen = islice(selected(opened, selection), limit)
         if form == "text":
-            count = _write(listing.as_text(chosen, coloured if has_colour else str))
+            count = _write(listing.as_text(chosen, event_style()))
             if count == 0 and limit != 0:
-                _say("note", "no event matches")
+                say("note", "no event matches")
         else:
             _write((listing.as_csv if form == "csv" else listing.as_json_lines)(chosen))
 
@@ -117,7 +117,11 @@ def stats(path: str, form: str, limit: int) -> None:
         title += f" {header['run']}, seed {header['seed']}: {found.events.total():,} events"
         title += f" in {found.end_time:,.12g} s" + ("" if found.is_complete else " (incomplete)")
         _print_lines([title])
-        if found.warmup:
+        if found.warmup and found.end_time <= found.warmup:
+            click.echo(
+                f"It ends within the warm-up of {figure(found.warmup)} s: nothing is measured."
+            )
+        elif found.warmup:
             click.echo(f"All but the count of events is measured from {figure(found.warmup)} s.")
         _print_tables(stats_tables(found, limit))
 
@@ -157,7 +161,7 @@ def why(path: str, seq: int, folder: str | None, limit: int) -> None:
         inputs = Inputs(opened, folder)
         _print_lines(story_lines(story_of(opened, seq, limit), inputs))
         for name in inputs.missing:
-            _say(
+            say(
                 "note",
                 f"`{name}` was not found, or has changed since the run, so its lines are not "
                 "quoted; --inputs names its folder",
@@ -234,7 +238,7 @@ def _opened_whole(path: str) -> Iterator[Trace]:
         yield opened
         sys.stdout.flush()
         if missing := opened.missing_events():
-            _say("warning", f"`{path}` is incomplete: it lacks {missing:,} of its events")
+            say("warning", f"`{path}` is incomplete: it lacks {missing:,} of its events")
 
 
 def _warn_if_incomplete(opened: Trace) -> None:
@@ -243,7 +247,7 @@ def _warn_if_incomplete(opened: Trace) -> None:
         last = opened.last_event
         end = f"event {last['seq']}, at {figure(last['time'])} s" if last else "its header"
         reason = "the run failed, was stopped or is still going"
-        _say("warning", f"`{opened.path}` is incomplete: it ends with {end}; {reason}")
+        say("warning", f"`{opened.path}` is incomplete: it ends with {end}; {reason}")
 
 
 def _check_output(opened: Trace, out: str) -> None:
@@ -257,11 +261,6 @@ def _check_output(opened: Trace, out: str) -> None:
 def _globs(given: tuple[str, ...]) -> tuple[str, ...]:
     """Commas join globs, though a name may hold one too."""
     return tuple(dict.fromkeys([*given, *(glob for each in given for glob in each.split(","))]))
-
-
-def _say(severity: str, text: str) -> None:
-    colour = {"error": "red", "warning": "yellow"}.get(severity, "cyan")
-    click.echo(f"{click.style(severity, colour, bold=True)}: {on_one_line(text)}", err=True)
 
 
 def _write(lines: Iterable[str]) -> int:

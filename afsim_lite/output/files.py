@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from afsim_lite.scripts.file_access import is_same_file
@@ -28,13 +31,57 @@ def writing(path: str) -> Iterator[None]:
 def open_output(path: str) -> Iterator[BinaryIO]:
     """Creates missing folders. Closing can fail too, since that is when a buffer is written."""
     with writing(path):
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        stream = open(path, "wb")  # noqa: SIM115 (closed below, where errors are worded)
+        stream = _create(path)
     try:
         yield stream
     finally:
         with writing(path):
             stream.close()
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[BinaryIO]:
+    """For a file written in one go: whatever goes wrong, it is either whole or as it was."""
+    with writing(path):
+        if _is_stream(path):
+            with _create(path) as stream:
+                yield stream
+            return
+        target = os.path.realpath(path)
+        draft = _spare_name(target)
+        try:
+            _check_writable(target)
+            with _create(draft) as stream:
+                if os.path.exists(target):
+                    shutil.copymode(target, draft)
+                yield stream
+            os.replace(draft, target)
+        finally:
+            with suppress(OSError):
+                os.remove(draft)
+
+
+@contextmanager
+def open_log(path: str) -> Iterator[BinaryIO]:
+    """For a plain file that is read while it grows. If writing fails, the earlier one is back."""
+    if not os.path.exists(path):
+        with open_output(path) as stream:
+            yield stream
+        return
+    earlier = _spare_name(path)
+    with writing(path):
+        _check_writable(path)
+        os.rename(path, earlier)
+    try:
+        with open_output(path) as stream:
+            shutil.copymode(earlier, path)
+            yield stream
+    except OutputError:
+        os.replace(earlier, path)
+        raise
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(earlier)
 
 
 def check_outputs(outputs: list[str], inputs: Iterable[str]) -> None:
@@ -47,12 +94,40 @@ def check_outputs(outputs: list[str], inputs: Iterable[str]) -> None:
             raise OutputError(f"cannot write `{path}`: it is a folder")
         if path != os.devnull and any(is_same_file(path, each) for each in outputs[:position]):
             raise OutputError(f"two outputs are both named `{path}`")
+        with writing(path):
+            _check_writable(path)
 
 
 def for_run(path: str, run_number: int, is_one_of_several: bool) -> str:
     """Puts the run's number for `%d`. Without one it goes before the suffix, so no run is lost."""
-    if "%d" in path or not is_one_of_several or (os.path.exists(path) and not os.path.isfile(path)):
+    if "%d" in path or not is_one_of_several or _is_stream(path):
         return path.replace("%d", str(run_number))
     folder, name = os.path.split(path)
     stem, dot, suffixes = name.partition(".")
     return os.path.join(folder, f"{stem}-{run_number}{dot}{suffixes}")
+
+
+def _create(path: str) -> BinaryIO:
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    return open(path, "wb")
+
+
+def _is_stream(path: str) -> bool:
+    """A device or a pipe, or a name for an open file such as `/dev/stdout`."""
+    is_open_file = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    return is_open_file or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def _spare_name(path: str) -> str:
+    """In the same folder, so that renaming needs no room; hidden, so no scenario can name it."""
+    return os.path.join(os.path.dirname(path), f".afsim-lite-{os.urandom(6).hex()}")
+
+
+def _check_writable(path: str) -> None:
+    """Renaming would get round a file's protection, and the end of a run is late to find out."""
+    file = Path(path).absolute()
+    nearest = next(each for each in (file, *file.parents) if each.exists())
+    if nearest != file and not nearest.is_dir():
+        raise OSError(errno.ENOTDIR, f"`{nearest.name}` is not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 
 from afsim_lite.builder.simulation import Simulation
-from afsim_lite.kernel.statistics import Metrics
-from afsim_lite.output.files import open_output, writing
+from afsim_lite.output.files import replacing
 
 SUMMARY_FORMAT = 1
 
@@ -25,11 +24,11 @@ def run_description(simulation: Simulation, end_time: float) -> dict[str, object
     }
 
 
-def write_summary(path: str, simulation: Simulation, metrics: Metrics) -> None:
+def write_summary(path: str, simulation: Simulation) -> None:
     summary = {
         "format": SUMMARY_FORMAT,
         **run_description(simulation, simulation.now),
-        "metrics": metrics.values,
+        "metrics": simulation.metrics().values,
     }
-    with open_output(path) as stream, writing(path):
+    with replacing(path) as stream:
         stream.write(json.dumps(summary, indent=1).encode() + b"\n")

@@ -80,6 +80,10 @@ def summary_tables(metrics: Metrics) -> Iterator[RenderableType]:
             yield Text(
                 f"... and {len(rows) - MOST_ROWS:,} more; --summary FILE.json has them all", "dim"
             )
+    if "dis" in owners:
+        counts = ((name.replace("_", " "), number_text(n)) for name, n in owners["dis"].items())
+        yield Text()
+        yield plain_table(["DIS link", "count"], counts)
     for owner, row in owners.items():
         if row.get("ran_dry"):
             platform = on_one_line(owner.removesuffix(".fuel"))

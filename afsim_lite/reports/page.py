@@ -18,7 +18,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from afsim_lite import __version__
-from afsim_lite.output.files import open_output, writing
+from afsim_lite.output.files import replacing
 from afsim_lite.output.tables import number_text
 from afsim_lite.text.safety import on_one_line
 
@@ -52,7 +52,7 @@ def render_page(
 
 
 def write_page(path: str, page: str) -> None:
-    with open_output(path) as stream, writing(path):
+    with replacing(path) as stream:
         stream.write(encoded(page))
 
 

@@ -7,8 +7,9 @@ import csv
 from collections.abc import Iterable, Sequence
 
 from afsim_lite.output.csv_cells import csv_cell, safe_cell
+from afsim_lite.output.files import replacing
 from afsim_lite.studies.design import as_number
-from afsim_lite.studies.folder import Folder, replacing
+from afsim_lite.studies.folder import Folder
 from afsim_lite.studies.results import Row, StudyResult, key_of
 
 

@@ -7,11 +7,11 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from afsim_lite import __version__
-from afsim_lite.output.files import check_outputs, open_output, writing
+from afsim_lite.output.files import check_outputs, replacing, writing
 from afsim_lite.studies.design import StudyError
 from afsim_lite.studies.job import Job
 from afsim_lite.studies.outcome import Outcome
@@ -126,17 +126,6 @@ class Folder:
             raise StudyError(f"`{self.file(MANIFEST)}` does not describe a study") from None
         if changed:
             raise self.refusal("; ".join(_was(key, manifest["inputs"][key]) for key in changed))
-
-
-@contextmanager
-def replacing(path: str) -> Iterator[BinaryIO]:
-    """The file is either whole or as it was, whenever the process is killed."""
-    folder, name = os.path.split(path)
-    draft = os.path.join(folder, f".{name}.part")
-    with open_output(draft) as stream, writing(path):
-        yield stream
-    with writing(path):
-        os.replace(draft, path)
 
 
 def _inputs_of(job: Job) -> dict[str, Any]:

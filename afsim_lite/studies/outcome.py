@@ -29,6 +29,7 @@ class Outcome(NamedTuple):
     wrote_files: bool = False
     error: str | None = None
     is_lost: bool = False
+    ended_in_warmup: bool = False
 
 
 def lost(variant: int, run: int, error: str) -> Outcome:

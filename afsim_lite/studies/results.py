@@ -90,7 +90,11 @@ def result_of(
         summary,
         comparison,
         failures,
-        [*_growing_queues(variants, tallies), *_missed_goals(variants, tallies, goals)],
+        [
+            *_unmeasured(variants, tallies),
+            *_growing_queues(variants, tallies),
+            *_missed_goals(variants, tallies, goals),
+        ],
         list(_notes(variants, loaded, tallies)),
         variants,
         names,
@@ -116,6 +120,16 @@ def _paired(
 
 def _belongs_to(name: str, platforms: set[str]) -> bool:
     return any(name[:at] in platforms for at, letter in enumerate(name) if letter == ".")
+
+
+def _unmeasured(variants: list[Variant], tallies: list[Tally]) -> Iterator[str]:
+    if named := [each for each, tally in zip(variants, tallies, strict=True) if tally.unmeasured]:
+        count = sum(len(tally.unmeasured) for tally in tallies)
+        yield (
+            f"a script ended {count:,} of {sum(tally.done for tally in tallies):,} runs before the "
+            f"warm-up was over{in_variants(named, len(variants))}; their metrics are null, and in "
+            "no average"
+        )
 
 
 def _growing_queues(variants: list[Variant], tallies: list[Tally]) -> Iterator[str]:

@@ -71,6 +71,7 @@ class Runner:
         else:
             values, samples = _with_fleets(simulation.metrics(), loaded.fleets)
             outcome = Outcome(variant, run, values, samples, backlogs, files.digests)
+            outcome = outcome._replace(ended_in_warmup=simulation.ended_in_warmup)
         is_random = (
             simulation.world.seeds.was_drawn_from
             or loaded.asks_run_number

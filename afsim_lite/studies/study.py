@@ -16,7 +16,7 @@ from afsim_lite.studies.cluster import Cluster
 from afsim_lite.studies.csv_files import write_estimates, write_runs
 from afsim_lite.studies.design import Design, SettingError, StudyError, checked_sweep
 from afsim_lite.studies.dispatch import Dispatcher
-from afsim_lite.studies.folder import Folder, replacing
+from afsim_lite.studies.folder import Folder
 from afsim_lite.studies.job import Job, Loaded, Snapshot, check_variants
 from afsim_lite.studies.outcome import Outcome
 from afsim_lite.studies.pools import Pool, Processes, ThisProcess, core_count
@@ -162,13 +162,13 @@ def _carry_out(
         raise
     result = result_of(design, loaded, tallies, extent.goals())
     if folder:
+        from afsim_lite.reports.page import write_page
         from afsim_lite.studies.report import study_page
 
         folder.write_manifest(extent)
         write_runs(folder, result)
         write_estimates(folder, result)
-        with replacing(folder.file("report.html")) as stream:
-            stream.write(study_page(result).encode(errors="backslashreplace"))
+        write_page(folder.file("report.html"), study_page(result))
     return result
 
 

@@ -17,6 +17,7 @@ class Tally:
         self.wrote_files = False
         self.values: dict[int, Values] = {}
         self.errors: dict[int, str] = {}
+        self.unmeasured: set[int] = set()
         self.backlogs: dict[str, list[list[float]]] = {}
         self._samples: dict[str, Samples] = {}
         self._early: dict[int, Outcome] = {}
@@ -42,7 +43,8 @@ class Tally:
     def column(self, name: str) -> dict[int, int | float | None]:
         """A metric by run. What a script never counted in a run, it counted 0 times."""
         absent = 0 if name.startswith("user.") and name.endswith(".count") else None
-        return {run: values.get(name, absent) for run, values in self.values.items()}
+        column = {run: values.get(name, absent) for run, values in self.values.items()}
+        return column | dict.fromkeys(self.unmeasured)
 
     def pooled(self, name: str) -> float | None:
         """A quantile over the samples of all runs together; None for any other metric."""
@@ -63,6 +65,8 @@ class Tally:
         if outcome.error is not None:
             self.errors[outcome.run] = outcome.error
             return
+        if outcome.ended_in_warmup:
+            self.unmeasured.add(outcome.run)
         self.values[outcome.run] = {sys.intern(name): each for name, each in outcome.values.items()}
         for stem, text in outcome.samples.items():
             samples = self._samples.setdefault(stem, Samples())

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from afsim_lite.output.csv_cells import FORMULA_START, safe_cell
-from afsim_lite.output.files import open_output, writing
+from afsim_lite.output.files import replacing
 from afsim_lite.traces.database import open_database, sql_text
 from afsim_lite.traces.fields import FIELDS
 from afsim_lite.traces.perfetto import write_timeline
@@ -52,5 +52,5 @@ def export(trace: Trace, path: str) -> None:
     with TemporaryDirectory(prefix="afsim-lite-") as folder:
         draft = os.path.join(folder, "export" + suffix)
         WRITERS[suffix](trace, draft)
-        with open(draft, "rb") as source, open_output(path) as target, writing(path):
+        with open(draft, "rb") as source, replacing(path) as target:
             shutil.copyfileobj(source, target)

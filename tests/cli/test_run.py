@@ -36,6 +36,16 @@ def test_options_override_the_file(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("warmup", "received"), [(599, 0), (600, None), (601, None)])
+def test_a_run_that_ends_within_its_warm_up_measures_nothing(tmp_path, warmup, received):
+    (tmp_path / "s.txt").write_text("""end_time 1 hr
+        platform p WSF_PLATFORM add processor q WSF_SCRIPT_PROCESSOR end_processor end_platform
+        execute at_time 600 sec WsfSimulation.Terminate(); end_execute""")
+    done = afsim_lite("run", "s.txt", "--warmup", warmup, "--summary", "s.json", cwd=tmp_path)
+    assert json.loads((tmp_path / "s.json").read_text())["metrics"]["p.q.received"] == received
+    assert ("before the warm-up" in done.stderr) == (received is None)
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

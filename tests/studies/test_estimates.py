@@ -134,6 +134,38 @@ def test_only_an_overloaded_queue_is_said_to_grow(write, runs):
     assert "desk.staff is still growing at the end with SERVICE=1.3," in warning
 
 
+def test_a_line_of_requests_can_grow_too(write):
+    """A customer comes every 10 s, and takes 100 kg."""
+    customers = "".join(
+        f"platform c{n} RECEIVER creation_time {10 * n} sec end_platform\n" for n in range(60)
+    )
+    text = """
+    platform depot WSF_PLATFORM add processor x WSF_EXCHANGE_PROCESSOR
+       container tank commodity OIL maximum_mass_quantity 9000 kg mass_rate $<RATE>$ kg/sec
+          end_commodity initial_mass_quantity 9000 kg end_container
+       transactor pump container_name tank is_offeror auto_reserve true end_transactor
+    end_processor end_platform
+    platform_type RECEIVER WSF_PLATFORM processor x WSF_EXCHANGE_PROCESSOR
+       container tank commodity OIL maximum_mass_quantity 100 kg end_commodity end_container
+       transactor cap container_name tank is_requestor wait_in_line true end_transactor
+       on_initialize2 PROCESSOR.FindTransactor("cap").RequestAll(); end_on_initialize2
+    end_processor end_platform_type
+    end_time 600 sec
+    """
+    (warning,) = study(write(text + customers), vary={"RATE": [5, 11]}).warnings
+    assert "requests for OIL is still growing at the end with RATE=5," in warning
+
+
+def test_a_run_that_ends_within_its_warm_up_is_in_no_average(write):
+    script = "if (WsfSimulation.RunNumber() == 2) WsfSimulation.Terminate();"
+    counting = 'execute at_time 50 sec METRICS.Count("late"); end_execute'
+    result = study(write(more=at_start(script) + counting), runs=3, warmup=10)
+    late = row(result.summary, "user.late.count")
+    assert (late["runs"], late["mean"]) == (2, 1)
+    assert row(result.summary, "desk.staff.received")["runs"] == 2
+    assert "ended 1 of 3 runs before the warm-up was over" in result.warnings[0]
+
+
 def test_a_full_queue_is_not_growing(write):
     limit = "edit platform desk edit processor staff queue_limit 20 end_processor end_platform"
     assert study(write(more=limit), defines={"SERVICE": 3}).warnings == []

@@ -1,0 +1,67 @@
+"""An output takes the place of an earlier one only when it could be written."""
+
+import json
+import os
+import stat
+
+import pytest
+from support import ROOT, afsim_lite
+
+from afsim_lite import OutputError, RunFailure, api
+
+QUEUE = ROOT / "scenarios" / "mmc_queue.txt"
+LOGGED = "event_output file old.txt enable all end_event_output"
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs limits, links and permissions")
+
+
+def with_room_for(size):
+    import resource
+
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        # Under the limit, Python would leave cut-off bytecode behind.
+        "env": {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "XDG_CACHE_HOME": os.devnull},
+    }
+
+
+@pytest.mark.parametrize(("text", "options"), [("", ["--summary", "old.txt"]), (LOGGED, [])])
+def test_a_full_disk_leaves_the_earlier_file(tmp_path, text, options):
+    (tmp_path / "more.txt").write_text(f"end_time 1 hr {text}")
+    (tmp_path / "old.txt").write_text("good")
+    done = afsim_lite("run", "-q", QUEUE, "more.txt", *options, cwd=tmp_path, **with_room_for(200))
+    assert (done.returncode, "cannot write" in done.stderr) == (1, True)
+    assert (tmp_path / "old.txt").read_text() == "good"
+    assert sorted(os.listdir(tmp_path)) == ["more.txt", "old.txt"]
+
+
+def test_a_log_grows_under_its_own_name_and_outlasts_a_failed_run(tmp_path):
+    scenario, log = tmp_path / "s.txt", tmp_path / "old.txt"
+    scenario.write_text(f"{LOGGED} execute at_time 5 sec int n = 0; writeln(1 / n); end_execute")
+    log.write_text("earlier")
+    run = api.Run(scenario, output_dir=tmp_path)
+    run.run_until(1)
+    assert log.read_text() == "0 SIMULATION_STARTING\n"
+    with pytest.raises(RunFailure):
+        run.finish()
+    assert log.read_text() == "0 SIMULATION_STARTING\n"
+    assert sorted(os.listdir(tmp_path)) == ["old.txt", "s.txt"]
+
+
+def test_a_link_and_permissions_are_kept(tmp_path):
+    private, link = tmp_path / "private.json", tmp_path / "link.json"
+    private.touch(0o600)
+    link.symlink_to(private.name)
+    api.run(QUEUE, summary=link, seed=3)
+    assert json.loads(private.read_text())["seed"] == 3
+    assert (link.is_symlink(), stat.S_IMODE(private.stat().st_mode)) == (True, 0o600)
+
+
+def test_a_summary_can_go_to_stdout():
+    assert json.loads(afsim_lite("run", "-q", QUEUE, "--summary", "/dev/stdout").stdout)["run"] == 1
+
+
+def test_a_name_that_cannot_be_written_is_refused_before_the_run(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(OutputError, match="`file` is not a folder"):
+        api.Run(QUEUE, summary=tmp_path / "file" / "s.json")
