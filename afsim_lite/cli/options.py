@@ -10,55 +10,10 @@ from typing import Any
 
 import click
 
-from afsim_lite.builder.loading import Options, check
-from afsim_lite.builder.scenario import Scenario
-from afsim_lite.cli.remarks import SKIPPING_ADVICE
-from afsim_lite.kernel.events import EventKind
+from afsim_lite.builder.loading import Options
+from afsim_lite.cli.values import Time, named_values
 from afsim_lite.limits import Limits
-from afsim_lite.models.events import events_matching
-from afsim_lite.syntax import units
-from afsim_lite.syntax.values import clock_seconds
-from afsim_lite.text.codes import NOTE, Code
-from afsim_lite.text.render import as_text, tally
 from afsim_lite.text.spelling import suggestion
-
-_TIME = re.compile(r"\s*((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?)\s*(\w*)\s*")
-
-
-class Time(click.ParamType[float]):
-    name = "time"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        if isinstance(value, float):
-            return value
-        if (seconds := clock_seconds(value)) is not None:
-            return seconds
-        match = _TIME.fullmatch(value)
-        unit = (match[2].lower() or "s") if match else ""
-        if match is None or unit not in units.TIME.units:
-            self.fail(f"{value!r} is not a time; write 90, 90s or '1.5 hr'", param, ctx)
-        return float(match[1]) * units.TIME.units[unit]
-
-
-def named_values(_: object, __: object, given: Sequence[str]) -> dict[str, str]:
-    for each in given:
-        if "=" not in each[1:]:
-            raise click.BadParameter(f"{each!r} is not NAME=VALUE")
-    return {name.strip(): value for name, value in (each.split("=", 1) for each in given)}
-
-
-def event_kinds(_: object, __: object, globs: Sequence[str]) -> list[EventKind]:
-    try:
-        return events_matching(globs or ["*"])
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
-
-
-def logged_kinds(_: object, __: object, globs: Sequence[str]) -> list[EventKind]:
-    """Unless they are asked for, the changes of level and course would drown the rest."""
-    return [kind for kind in event_kinds(None, None, globs) if globs or kind.is_observable]
 
 
 def _limits(_: object, __: object, given: Sequence[str]) -> Limits:
@@ -138,18 +93,3 @@ def scenario_inputs(command: Callable[..., None]) -> Callable[..., None]:
         command(options=Options(defines, skip_unsupported, encoding, limits), **rest)
 
     return with_options
-
-
-def load_or_exit(files: Sequence[str], options: Options) -> Scenario:
-    """Prints errors and warnings to stderr, and exits unless the scenario may run."""
-    checked = check(files, options)
-    shown = [each for each in checked.diagnostics if each.severity != NOTE]
-    for diagnostic in shown:
-        click.echo(as_text(diagnostic), err=True)
-    if checked.scenario is None:
-        verdict = f"Not run: {tally(shown)}."
-        if any(each.code is Code.NOT_SIMULATED for each in shown):
-            verdict += f" {SKIPPING_ADVICE}"
-        click.echo(verdict, err=True)
-        raise click.exceptions.Exit(1)
-    return checked.scenario

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
 
 import click
 
 from afsim_lite.api import Run
-from afsim_lite.builder.loading import Options
+from afsim_lite.builder.loading import Options, check
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.builder.simulation import RunFailure
 from afsim_lite.cli.failures import failure_text
-from afsim_lite.cli.options import load_or_exit, logged_kinds, run_settings, scenario_inputs
-from afsim_lite.cli.remarks import say
+from afsim_lite.cli.options import run_settings, scenario_inputs
+from afsim_lite.cli.remarks import SKIPPING_ADVICE, say
 from afsim_lite.cli.terminal import Terminal
+from afsim_lite.cli.values import logged_kinds
 from afsim_lite.kernel.events import EventKind
+from afsim_lite.text.codes import NOTE, Code
+from afsim_lite.text.render import as_text, tally
 from afsim_lite.text.safety import on_one_line
 
 
@@ -56,7 +60,7 @@ def run(
 
     In an output's name, %d stands for the run number.
     """
-    scenario = load_or_exit(files, options)
+    scenario = _load_or_exit(files, options)
     if run_number is not None:
         scenario = scenario._replace(run_numbers=range(run_number, run_number + 1))
     for number in scenario.run_numbers:
@@ -65,6 +69,21 @@ def run(
         except RunFailure as failure:
             click.echo(failure_text(failure, scenario), err=True)
             raise click.exceptions.Exit(1) from None
+
+
+def _load_or_exit(files: Sequence[str], options: Options) -> Scenario:
+    """Prints errors and warnings to stderr, and exits unless the scenario may run."""
+    checked = check(files, options)
+    shown = [each for each in checked.diagnostics if each.severity != NOTE]
+    for diagnostic in shown:
+        click.echo(as_text(diagnostic), err=True)
+    if checked.scenario is None:
+        verdict = f"Not run: {tally(shown)}."
+        if any(each.code is Code.NOT_SIMULATED for each in shown):
+            verdict += f" {SKIPPING_ADVICE}"
+        click.echo(verdict, err=True)
+        raise click.exceptions.Exit(1)
+    return checked.scenario
 
 
 def _run_once(scenario: Scenario, logged: list[EventKind] | None, **settings: Any) -> None:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afsim_lite.builder.loading import Options
-from afsim_lite.cli.options import named_values, run_settings, scenario_inputs
+from afsim_lite.cli.options import run_settings, scenario_inputs
 from afsim_lite.cli.remarks import SKIPPING_ADVICE, say
+from afsim_lite.cli.values import named_values
 from afsim_lite.text.codes import Code
 from afsim_lite.text.safety import on_one_line, printable
 from afsim_lite.text.spelling import suggestion

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from afsim_lite.cli.options import Time, event_kinds
 from afsim_lite.cli.remarks import say
 from afsim_lite.cli.terminal import event_style
+from afsim_lite.cli.values import Time, event_kinds
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.models.events import EVENTS
 from afsim_lite.output.files import OutputError, check_outputs
@@ -105,25 +105,16 @@ def show(
 def stats(path: str, form: str, limit: int) -> None:
     """Give counts, queue waits, latencies and exchange totals."""
     from afsim_lite.traces.stats import trace_stats
-    from afsim_lite.traces.tables import stats_tables
+    from afsim_lite.traces.tables import stats_heading, stats_tables
 
-    with _opened_whole(path) as opened:
+    with _opened(path) as opened:
         found = trace_stats(opened)
         if form == "json":
             click.echo(json.dumps(found.as_json(), indent=1))
-            return
-        header = opened.header
-        title = f"{header['name']}: run" if header["name"] else "Run"
-        title += f" {header['run']}, seed {header['seed']}: {found.events.total():,} events"
-        title += f" in {found.end_time:,.12g} s" + ("" if found.is_complete else " (incomplete)")
-        _print_lines([title])
-        if found.warmup and found.end_time <= found.warmup:
-            click.echo(
-                f"It ends within the warm-up of {figure(found.warmup)} s: nothing is measured."
-            )
-        elif found.warmup:
-            click.echo(f"All but the count of events is measured from {figure(found.warmup)} s.")
-        _print_tables(stats_tables(found, limit))
+        else:
+            _print_lines(stats_heading(opened, found))
+            _print_tables(stats_tables(found, limit))
+        _warn_of_gaps(opened, found.events.total())
 
 
 @trace.command()
@@ -236,9 +227,14 @@ def _opened_whole(path: str) -> Iterator[Trace]:
     """For the commands whose answer rests on every event."""
     with _opened(path) as opened:
         yield opened
-        sys.stdout.flush()
-        if missing := opened.missing_events():
-            say("warning", f"`{path}` is incomplete: it lacks {missing:,} of its events")
+        _warn_of_gaps(opened, opened.count_lines() - 1)
+
+
+def _warn_of_gaps(opened: Trace, events: int) -> None:
+    """Events are numbered without a break, so fewer than the last number means lines were cut."""
+    sys.stdout.flush()
+    if opened.last_event and (missing := opened.last_event["seq"] - events) > 0:
+        say("warning", f"`{opened.path}` is incomplete: it lacks {missing:,} of its events")
 
 
 def _warn_if_incomplete(opened: Trace) -> None:

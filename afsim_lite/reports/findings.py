@@ -97,7 +97,7 @@ KINDS = (
 
 
 def what_went_wrong(database: Connection, stats: TraceStats) -> list[Finding]:
-    findings = [each for kind in KINDS for each in _findings(database, kind, stats.warmup)]
+    findings = [each for kind in KINDS for each in _findings(database, kind, stats)]
     headline = f"Nothing was lost{' after the warm-up' if stats.warmup else ''}."
     detail = "No message was dropped, no request failed, and nothing ran empty."
     return findings or [Finding("clear", headline, detail)]
@@ -118,9 +118,9 @@ def explanations(database: Connection, examples: list[int]) -> list[dict[str, ob
     ]
 
 
-def _findings(database: Connection, kind: Kind, warmup: float) -> list[Finding]:
+def _findings(database: Connection, kind: Kind, stats: TraceStats) -> list[Finding]:
     # What ran empty in the warm-up may have stayed so, and is never left out.
-    start = warmup if warmup and kind.noun != "time" else -1.0
+    start = -1.0 if kind.noun == "time" else stats.measured_after
     rows = database.execute(f"""
         SELECT count(*) OVER (), sum(count(*)) OVER (),
             count(*) AS times, min(seq) AS first, min(time), place, what, reason

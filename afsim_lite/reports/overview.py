@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from afsim_lite.output.tables import number_text
 from afsim_lite.reports.wording import clipped, counted, dotted, duration_text, time_text
+from afsim_lite.traces.exchanges import ENDINGS
 from afsim_lite.traces.reader import Trace
 from afsim_lite.traces.stats import TraceStats
 
@@ -27,7 +28,7 @@ class Table(NamedTuple):
 
 
 def title_of(trace: Trace) -> str:
-    files = _input_names(trace) or [os.path.basename(trace.path)]
+    files = list(trace.input_hashes()) or [os.path.basename(trace.path)]
     return clipped(trace.header["name"] or files[0])
 
 
@@ -101,20 +102,19 @@ def latency_table(stats: TraceStats) -> Table:
 
 
 def item_table(stats: TraceStats) -> Table:
-    outcomes = ("completed", "cancelled", "failed", "unfinished")
     busiest = sorted(stats.items.items(), key=lambda each: -each[1].total())
     rows = [
-        [clipped(item), *(f"{counts[each]:,}" for each in outcomes), number_text(stats.moved[item])]
+        [clipped(item), *(f"{counts[each]:,}" for each in ENDINGS), number_text(stats.moved[item])]
         for item, counts in busiest[:MOST_ROWS]
     ]
-    return Table(["Item", *map(str.title, outcomes), "Quantity moved"], rows, len(busiest))
+    return Table(["Item", *map(str.title, ENDINGS), "Quantity moved"], rows, len(busiest))
 
 
 def facts(trace: Trace) -> list[tuple[str, str]]:
     """What it takes to repeat the run."""
     header = trace.header
     listed = {
-        "Input": _input_names(trace),
+        "Input": list(trace.input_hashes()),
         "Defined": _defines(trace),
         "Left out": _left_out(trace),
     }
@@ -125,10 +125,6 @@ def facts(trace: Trace) -> list[tuple[str, str]]:
             shown.append(f"and {len(texts) - MOST_ROWS:,} more, in the first line of the trace")
         rows += [("" if position else name, text) for position, text in enumerate(shown)]
     return [*rows, ("Run by", clipped(f"afsim-lite {header.get('version', '')}"))]
-
-
-def _input_names(trace: Trace) -> list[str]:
-    return [str(each.get("file")) for each in trace.header["inputs"] if isinstance(each, dict)]
 
 
 def _defines(trace: Trace) -> list[str]:

@@ -8,11 +8,22 @@ from afsim_lite.output.tables import number_text
 from afsim_lite.reports.thinning import rounded
 from afsim_lite.reports.wording import clipped, counted
 from afsim_lite.traces.database import Connection
+from afsim_lite.traces.exchanges import ENDINGS
 
 MOST_LANES = 40
 MOST_BARS = 2_400
-OUTCOMES = 4
 SHORT_NAME = 24
+
+# A row for each side of each exchange. What is unfinished runs on to the end.
+_PARTIES = """
+    CREATE TEMP TABLE parties AS
+    WITH spans AS (
+        SELECT * REPLACE (coalesce(started, ended, $end) AS started, coalesce(ended, $end) AS ended)
+        FROM exchanges)
+    SELECT requestor AS platform, ending AS outcome, * FROM spans
+    UNION ALL
+    SELECT offeror, ending, * REPLACE (started AS asked) FROM spans WHERE offeror IS NOT NULL
+"""
 
 
 class Bar(NamedTuple):
@@ -33,6 +44,7 @@ class Bar(NamedTuple):
 
 
 def exchange_timeline(database: Connection, end: float) -> dict[str, object] | None:
+    database.execute(_PARTIES, {"end": end})
     lanes = database.execute(f"""
         SELECT platform, count(*), count(*) OVER () FROM parties GROUP BY platform
         ORDER BY count(*) FILTER (outcome IN ('failed', 'cancelled')) DESC, count(*) DESC, platform
@@ -45,7 +57,7 @@ def exchange_timeline(database: Connection, end: float) -> dict[str, object] | N
     # Merging is by outcome, so that one failure among thousands of transfers stays in sight.
     bars = _bars(database, names, end, MOST_BARS // len(names) if is_merged else 0)
     if len(bars) > MOST_BARS:
-        bars = _bars(database, names, end, MOST_BARS // len(names) // OUTCOMES)
+        bars = _bars(database, names, end, MOST_BARS // len(names) // len(ENDINGS))
     notes = []
     if lanes[0][2] > len(names):
         notes.append(
@@ -59,34 +71,6 @@ def exchange_timeline(database: Connection, end: float) -> dict[str, object] | N
         "bars": list(map(_drawn, bars)),
         "note": " ".join(notes),
     }
-
-
-def gather_exchanges(database: Connection, end: float) -> None:
-    """Makes the table `timeline`, with a row per exchange. Only a `CANCEL` ends a withdrawn one."""
-    database.execute(
-        """
-        CREATE TEMP TABLE timeline AS
-        SELECT exchange, min(time) AS asked,
-            CASE WHEN bool_or(event = 'EXCHANGE_REQUEST_FAILED') THEN 'failed'
-                WHEN bool_or(step = 'CANCEL') THEN 'cancelled'
-                WHEN bool_or(event = 'EXCHANGE_COMPLETED') THEN 'completed'
-                ELSE 'unfinished' END AS result,
-            if(result = 'unfinished', $end, max(time)) AS ended,
-            coalesce(min(time) FILTER (step = 'SUPPLIED'), ended) AS started,
-            bool_or(step = 'SUPPLIED') AS has_started, max(part) AS part,
-            max(transactor) AS transactor, max(reason) AS reason, coalesce(max(item), '') AS item,
-            arg_max(quantity, seq) AS quantity,
-            coalesce(max(requestor), '') AS requestor, max(offeror) AS offeror
-        FROM events WHERE exchange IS NOT NULL GROUP BY exchange
-        """,
-        {"end": end},
-    )
-    database.execute("""
-        CREATE TEMP VIEW parties AS
-        SELECT requestor AS platform, result AS outcome, * FROM timeline
-        UNION ALL
-        SELECT offeror, result, * REPLACE (started AS asked) FROM timeline WHERE offeror IS NOT NULL
-    """)
 
 
 def _bars(database: Connection, names: list[str], end: float, spans: int) -> list[Bar]:

@@ -17,9 +17,10 @@ from afsim_lite.reports.geography import map_of
 from afsim_lite.reports.page import encoded, render_page, write_page
 from afsim_lite.reports.queues import busiest_queue, queue_charts
 from afsim_lite.reports.stocks import stock_charts
-from afsim_lite.reports.timeline import exchange_timeline, gather_exchanges
+from afsim_lite.reports.timeline import exchange_timeline
 from afsim_lite.reports.waits import wait_charts
 from afsim_lite.traces.database import Connection, open_database, sql_text
+from afsim_lite.traces.exchanges import gather_exchanges
 from afsim_lite.traces.reader import Trace, read_trace
 from afsim_lite.traces.stats import trace_stats
 
@@ -68,7 +69,7 @@ def _indexed(trace: Trace) -> Iterator[Connection]:
 def _page(trace: Trace, database: Connection) -> str:
     stats = trace_stats(trace, database)
     end = stats.end_time
-    gather_exchanges(database, end)
+    gather_exchanges(database)
     findings = [*what_went_wrong(database, stats), *busiest_queue(database, stats)]
     examples = [each.seq for each in findings if each.seq]
     charts = {

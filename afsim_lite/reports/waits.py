@@ -10,7 +10,7 @@ from afsim_lite.kernel.statistics import Samples
 from afsim_lite.reports.thinning import MOST_CHARTS, Charts, rounded
 from afsim_lite.reports.wording import clipped, counted, dotted, duration_text, unit_for
 from afsim_lite.traces.database import Connection, rows_of
-from afsim_lite.traces.stats import TraceStats
+from afsim_lite.traces.stats import TraceStats, requestor_key
 
 FEWEST_BINS = 20
 MOST_BINS = 50
@@ -24,7 +24,7 @@ _BINS = """
         SELECT series, width, wait, time FROM events JOIN histograms USING (platform, part)
         UNION ALL
         SELECT series, width, round(started - asked, 9), started
-        FROM timeline JOIN histograms USING (item) WHERE has_started)
+        FROM exchanges JOIN histograms USING (item))
     SELECT series, greatest(ceil(round(wait / width, 9)), 1) AS bin, count(*) FROM waited
     WHERE wait > 0 AND time > ? GROUP BY series, bin ORDER BY series, bin
 """
@@ -55,7 +55,7 @@ def wait_charts(database: Connection, stats: TraceStats) -> Charts:
         [(series, widths[series], *each[1:]) for series, each in enumerate(shown)],
     )
     bins: dict[int, list[Bin]] = defaultdict(list)
-    for series, bin, count in rows_of(database, _BINS, [stats.warmup or -1.0]):
+    for series, bin, count in rows_of(database, _BINS, [stats.measured_after]):
         width = widths[series]
         bins[series].append((rounded((bin - 1) * width), rounded(bin * width), count))
     return Charts([_chart(shown[series], own) for series, own in bins.items()], len(waited))
@@ -64,9 +64,9 @@ def wait_charts(database: Connection, stats: TraceStats) -> Charts:
 def _by_item(database: Connection, stats: TraceStats) -> dict[str, Samples]:
     """One requestor seldom asks often enough for a histogram, so those of an item are pooled."""
     pooled: dict[str, Samples] = defaultdict(Samples)
-    query = "SELECT DISTINCT item, requestor, part, transactor FROM timeline ORDER BY ALL"
+    query = "SELECT DISTINCT item, requestor, part, transactor FROM exchanges ORDER BY ALL"
     for item, *owner in rows_of(database, query):
-        if waits := stats.request_waits.get(tuple(owner)):
+        if waits := stats.request_waits.get(requestor_key(*owner)):
             for value, count in waits.groups():
                 pooled[item].add(value, count)
             pooled[item].most = max(pooled[item].most, waits.most)

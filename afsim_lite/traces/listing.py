@@ -5,13 +5,14 @@ from __future__ import annotations
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
 from afsim_lite.kernel.events import Event, EventKind, Value
 from afsim_lite.models.events import EVENTS
 from afsim_lite.output.csv_cells import csv_cell
-from afsim_lite.output.log import LogFormat
+from afsim_lite.output.log import MOST_REMEMBERED, LogFormat
 from afsim_lite.text.safety import on_one_line
 from afsim_lite.traces.fields import COMMON, FIELDS, Record, event_ticks, part_of
 from afsim_lite.traces.selection import Line
@@ -26,7 +27,9 @@ class EventText:
 
     def line(self, event: Record) -> str:
         kind = self._kinds.get(event["event"]) or self._add_kind(event)
-        values = tuple(_plain(event.get(name)) for name in kind.logged_fields)
+        values = tuple(map(event.get, kind.logged_fields))
+        if event["event"] not in EVENTS:
+            values = tuple(map(_plain, values))
         platform, part = part_of(event)
         logged = Event(kind, 0, event_ticks(event), 0, platform, part, "", values, ())
         return f"{self._format.line(logged)[:-1]} Seq: {event['seq']}\n"
@@ -60,5 +63,11 @@ def as_csv(lines: Iterable[Line]) -> Iterator[str]:
     # `writerow` returns what `write` does, which here is the row's text.
     rows = csv.writer(SimpleNamespace(write=str), lineterminator="\n")
     yield rows.writerow(FIELDS)
+    cell_of = lru_cache(MOST_REMEMBERED)(csv_cell)
+    blank: dict[str, Value] = dict.fromkeys(FIELDS, "")
     for event, _ in lines:
-        yield rows.writerow([csv_cell(value) for value in map(event.get, FIELDS)])
+        cells = blank.copy()
+        for name, value in event.items():
+            if name in cells:
+                cells[name] = cell_of(value) if type(value) in (str, bool) else value
+        yield rows.writerow(cells.values())

@@ -8,16 +8,18 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 from io import BufferedIOBase
+from operator import itemgetter
 from typing import Any
 
 from afsim_lite.traces.fields import FIELDS, HEADER_KEY, REQUIRED, TRACE_FORMAT, Record
 
 BLOCK_BYTES = 1 << 18
 MOST_LINE_BYTES = 1 << 24
+MOST_SHAPES = 1_000
 _GZIP_MARK = b"\x1f\x8b"
 _FLUSH_MARK = b"\0\0\xff\xff"
 _COMPLETE = "SIMULATION_COMPLETE"
@@ -34,6 +36,9 @@ _HEADER_FIELDS: dict[str, Any] = {
     "inputs": [],
 }
 
+# Picks an event's numbers out of it.
+Numbers = Callable[[Record], tuple[float, ...]]
+
 
 class TraceError(Exception):
     """A file cannot be read as a trace, or does not hold what was asked for."""
@@ -48,6 +53,7 @@ class Trace:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        self._sound_shapes: dict[tuple[object, ...], Numbers] = {}
         with _reading(path), open(path, "rb") as stream:
             if not stream.seekable():
                 raise TraceError(f"cannot read `{path}`: a trace must be a file, not a pipe")
@@ -78,10 +84,9 @@ class Trace:
     def last_event(self) -> Record | None:
         return self._ending[0]
 
-    def missing_events(self) -> int:
-        """How many lines have been taken out. It reads the whole file, but parses none of it."""
-        events = sum(block.count(b"\n") for block in self.blocks()) - 1
-        return max(0, self.last_event["seq"] - events) if self.last_event else 0
+    def count_lines(self) -> int:
+        """Reads the whole file, but parses none of it."""
+        return sum(block.count(b"\n") for block in self.blocks())
 
     def input_hashes(self) -> dict[str, str]:
         """The SHA-256 of each input file's text, by the name that `source` fields use."""
@@ -127,16 +132,17 @@ class Trace:
         event = _json_object(line)
         if event is None:
             raise self.damage(number, "it is not a JSON object")
-        for name in REQUIRED:
-            if event.get(name) is None:
-                problem = "a second trace starts here" if HEADER_KEY in event else ""
-                raise self.damage(number, problem or f"it has no `{name}`")
-        for name, value in event.items():
-            found, kind = type(value), FIELDS.get(name)
-            if found is not kind and value is not None and kind and (found, kind) != (int, float):
-                raise self.damage(number, f"`{name}` is not {_KIND_NAMES[kind]}")
-            if found is not str and (largest := _LARGEST.get(found)) and abs(value) > largest:
-                raise self.damage(number, f"`{name}` is out of range")
+        # Lines come in few shapes, so the kinds of value are checked once for each.
+        shape = (*event, *map(type, event.values()))
+        numbers_of = self._sound_shapes.get(shape)
+        if numbers_of is None:
+            numbers_of = self._check_kinds(event, number)
+            if len(self._sound_shapes) < MOST_SHAPES:
+                self._sound_shapes[shape] = numbers_of
+        if max(map(abs, numbers_of(event))) > _LARGEST[int]:
+            for name, value in event.items():
+                if type(value) in _LARGEST and abs(value) > _LARGEST[type(value)]:
+                    raise self.damage(number, f"`{name}` is out of range")
         if event["time"] < 0:
             raise self.damage(number, "`time` is negative")
         if b"\\ud" in line and _SURROGATE.search(json.dumps(event, ensure_ascii=False)):
@@ -151,6 +157,17 @@ class Trace:
 
     def damage(self, number: int, problem: str) -> TraceError:
         return TraceError(f"{self.path}:{number}: line {number} is damaged: {problem}")
+
+    def _check_kinds(self, event: Record, number: int) -> Numbers:
+        for name in REQUIRED:
+            if event.get(name) is None:
+                problem = "a second trace starts here" if HEADER_KEY in event else ""
+                raise self.damage(number, problem or f"it has no `{name}`")
+        for name, value in event.items():
+            found, kind = type(value), FIELDS.get(name)
+            if found is not kind and value is not None and kind and (found, kind) != (int, float):
+                raise self.damage(number, f"`{name}` is not {_KIND_NAMES[kind]}")
+        return itemgetter(*(name for name, value in event.items() if type(value) in _LARGEST))
 
     @cached_property
     def _ending(self) -> tuple[Record | None, bool]:
@@ -225,15 +242,16 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(name)
 
 
-_decode = json.JSONDecoder(parse_constant=_refuse_constant).decode
+_decode = json.JSONDecoder(parse_constant=_refuse_constant).raw_decode
 
 
 def _json_object(line: bytes) -> Record | None:
     try:
-        value = _decode(line.decode())
+        text = line.strip().decode()
+        value, end = _decode(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    return value if isinstance(value, dict) and end == len(text) else None
 
 
 @contextmanager

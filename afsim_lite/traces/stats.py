@@ -10,6 +10,7 @@ from typing import Any
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.statistics import BINS_PER_E_FOLD, Metrics, Samples
 from afsim_lite.traces.database import Connection, open_database, rows_of
+from afsim_lite.traces.exchanges import gather_exchanges
 from afsim_lite.traces.reader import Trace
 
 Owner = tuple[str, ...]
@@ -83,36 +84,18 @@ _UNQUEUED_TRANSMISSIONS = """
     FROM (FROM sending WHERE NOT is_start) ANTI JOIN (FROM sending WHERE is_start) USING (start)
     GROUP BY ALL
 """
-_EXCHANGES = """
-    CREATE OR REPLACE TEMP TABLE stats_exchanges AS
-    SELECT min(time) AS opened, min(time) FILTER (step = 'SUPPLIED') AS started,
-        max(time) FILTER (step = 'CANCEL' OR step IS NULL) AS ended,
-        max(quantity) FILTER (step = 'SUPPLIED') AS agreed,
-        max(rate) FILTER (step = 'SUPPLIED') AS rate,
-        max(quantity) FILTER (outcome IS NOT NULL) AS moved,
-        CASE WHEN bool_or(event = 'EXCHANGE_REQUEST_FAILED') THEN 'failed'
-            WHEN bool_or(step = 'CANCEL') THEN 'cancelled'
-            WHEN bool_or(outcome IS NOT NULL) THEN 'completed' ELSE 'unfinished' END AS ending,
-        any_value(reason) AS reason, any_value(item) AS item, any_value(requestor) AS requestor,
-        any_value(part) FILTER (platform = requestor) AS part, any_value(transactor) AS transactor,
-        any_value(offeror) AS offeror, any_value(offeror_part) AS offeror_part,
-        any_value(offeror_transactor) AS offeror_transactor
-    FROM events
-    WHERE step IN ('REQUESTED', 'SUPPLIED', 'CANCEL')
-        OR event IN ('EXCHANGE_COMPLETED', 'EXCHANGE_REQUEST_FAILED')
-    GROUP BY exchange
-"""
 # Of a transfer that spans the warm-up or the end, only the part in between counts.
 _EXCHANGE_TOTALS = """
     SELECT item, requestor, part, transactor, offeror, offeror_part, offeror_transactor, ending,
         reason, count(*), coalesce(sum(
-            coalesce(moved, least(coalesce(agreed, 0), rate * ($end - started)))
-            - if(started < $warmup, rate * ($warmup - started), 0)), 0)
-    FROM stats_exchanges WHERE ended IS NULL OR ended > $warmup GROUP BY ALL ORDER BY ALL
+            if(ended IS NULL, least(quantity, rate * ($end - started)), quantity)
+            - if(started < $warmup, rate * (least($warmup, $end) - started), 0)
+        ) FILTER (started IS NOT NULL), 0)
+    FROM exchanges WHERE ended IS NULL OR ended > $warmup GROUP BY ALL ORDER BY ALL
 """
 _REQUEST_WAITS = f"""
     SELECT requestor, part, transactor, {_SKETCH}
-    FROM (SELECT *, round(started - opened, 9) AS value FROM stats_exchanges)
+    FROM (SELECT *, round(started - asked, 9) AS value FROM exchanges)
     WHERE started > $warmup GROUP BY requestor, part, transactor, {_BIN} ORDER BY ALL
 """
 
@@ -143,7 +126,7 @@ class TraceStats:
     # By (platform, part, message type), and by (platform, part, reason).
     latencies: dict[Owner, Samples] = field(default_factory=_samples)
     discards: Counter[Owner] = field(default_factory=Counter)
-    # Exchanges that are `completed`, `cancelled`, `failed` or `unfinished`, and what they moved.
+    # Exchanges by how they ended, and what they moved.
     items: dict[str, Counter[str]] = field(default_factory=_counters)
     moved: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     # By (platform, part, transactor): the same counts, and a requestor's waits for a transfer.
@@ -152,6 +135,11 @@ class TraceStats:
     request_waits: dict[Owner, Samples] = field(default_factory=_samples)
     # By (requestor, item, reason).
     failures: Counter[Owner] = field(default_factory=Counter)
+
+    @property
+    def measured_after(self) -> float:
+        """The events at the very end of a warm-up still belong to it; without one, all count."""
+        return to_seconds(to_ticks(self.warmup)) or -1.0
 
     def metrics(self) -> Metrics:
         """The figures that a run's summary has too, under the same names."""
@@ -196,8 +184,7 @@ def trace_stats(trace: Trace, connection: Connection | None = None) -> TraceStat
         with open_database(trace) as opened:
             return trace_stats(trace, opened)
     stats = TraceStats(trace.is_complete, trace.header["warmup"])
-    # The events at the very end of a warm-up still belong to it.
-    warmup = to_seconds(to_ticks(stats.warmup)) or -1.0
+    warmup = stats.measured_after
     connection.execute(_TALLY, {"warmup": warmup})
     _count_events(stats, trace, connection)
     _tally_unqueued(connection, warmup)
@@ -252,7 +239,7 @@ def _tally_unqueued(connection: Connection, warmup: float) -> None:
 
 
 def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> None:
-    connection.execute(_EXCHANGES)
+    gather_exchanges(connection)
     totals = rows_of(connection, _EXCHANGE_TOTALS, {"warmup": warmup, "end": stats.end_time})
     for item, *names, ending, reason, count, moved in _named(totals, 9):
         stats.items[item][ending] += count
@@ -263,7 +250,11 @@ def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> 
         if ending == "failed":
             stats.failures[names[0], item, reason] += count
     for row in _named(rows_of(connection, _REQUEST_WAITS, {"warmup": warmup}), 3):
-        _add_bin(stats.request_waits[tuple(filter(None, row[:3]))], *row[3:])
+        _add_bin(stats.request_waits[requestor_key(*row[:3])], *row[3:])
+
+
+def requestor_key(platform: str, part: str | None, transactor: str | None) -> Owner:
+    return tuple(filter(None, (platform, part, transactor)))
 
 
 def _named(rows: Iterator[tuple[Any, ...]], names: int) -> Iterator[tuple[Any, ...]]:

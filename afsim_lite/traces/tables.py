@@ -2,64 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from afsim_lite.kernel.statistics import Samples
-from afsim_lite.output.tables import MOST_ROWS, number_text, plain_table
+from afsim_lite.output.tables import number_text, plain_table
 from afsim_lite.traces.diff import Figure
+from afsim_lite.traces.exchanges import ENDINGS
+from afsim_lite.traces.reader import Trace
 from afsim_lite.traces.stats import COUNTED, Owner, TraceStats
+from afsim_lite.traces.wording import figure
 
-Row = tuple[Owner, Sequence[Figure]]
-
-_ENDINGS = ("completed", "cancelled", "failed", "unfinished")
 _STATISTICS = ("mean", "p50", "p95", "p99", "max")
 
 
-def stats_tables(stats: TraceStats, most_rows: int = MOST_ROWS) -> Iterator[RenderableType]:
-    counts = [name for name in COUNTED.values() if any(each[name] for each in stats.parts.values())]
-    waits = (
-        (owner, [*figures, stats.longest_queues.get(owner, 0)])
-        for owner, figures in _distributions(stats.waits)
+class Section(NamedTuple):
+    """`figures` gives an owner's row. It is asked only for those that are shown."""
+
+    title: str
+    columns: Sequence[str]
+    owners: Sequence[Owner]
+    figures: Callable[[Owner], Iterable[Figure]]
+    label: Callable[[Owner], str] = ".".join
+
+
+def stats_heading(trace: Trace, stats: TraceStats) -> Iterator[str]:
+    header = trace.header
+    title = f"{header['name']}: run" if header["name"] else "Run"
+    title += f" {header['run']}, seed {header['seed']}: {stats.events.total():,} events"
+    yield f"{title} in {stats.end_time:,.12g} s" + ("" if stats.is_complete else " (incomplete)")
+    if stats.end_time <= stats.measured_after:
+        yield f"It ends within the warm-up of {figure(stats.warmup)} s, so nothing is measured."
+    elif stats.warmup:
+        yield f"All but the count of events is measured from {figure(stats.warmup)} s."
+
+
+def stats_tables(stats: TraceStats, most_rows: int) -> Iterator[RenderableType]:
+    for title, columns, owners, figures, label in _sections(stats):
+        cells = [[label(each), *map(number_text, figures(each))] for each in owners[:most_rows]]
+        yield from _table([title, *columns], cells, len(owners))
+
+
+def _sections(stats: TraceStats) -> Iterator[Section]:
+    events = [(name,) for name in stats.events]
+    yield Section("Events", ["count"], events, lambda owner: [stats.events[owner[0]]])
+    counted = [name for name in COUNTED.values() if any(n[name] for n in stats.parts.values())]
+    yield _counts("Messages", stats.parts, counted)
+    yield _by_reason("Discarded", stats.discards)
+    waits = _distributions("Queue waits (s)", stats.waits)
+    yield waits._replace(
+        columns=[*waits.columns, "longest\nqueue"],
+        figures=lambda owner: [*waits.figures(owner), stats.longest_queues.get(owner, 0)],
     )
-    items = (
-        ((item,), [*(each[name] for name in _ENDINGS), stats.moved[item]])
-        for item, each in stats.items.items()
+    yield _distributions("Latency (s)", stats.latencies)
+    yield Section(
+        "Exchanges",
+        [*ENDINGS, "moved"],
+        [(item,) for item in stats.items],
+        lambda owner: [*(stats.items[owner[0]][name] for name in ENDINGS), stats.moved[owner[0]]],
     )
-    sections: list[tuple[str, Sequence[str], Iterable[Row]]] = [
-        ("Events", ["count"], (((name,), [count]) for name, count in stats.events.items())),
-        ("Messages", counts, _counts(stats.parts, counts)),
-        ("Discarded", ["count"], _by_reason(stats.discards)),
-        ("Queue waits (s)", ["count", *_STATISTICS, "longest\nqueue"], waits),
-        ("Latency (s)", ["count", *_STATISTICS], _distributions(stats.latencies)),
-        ("Exchanges", [*_ENDINGS, "moved"], items),
-        ("Transactors", _ENDINGS, _counts(stats.transactors, _ENDINGS)),
-        ("Failed requests", ["count"], _by_reason(stats.failures)),
-        ("Request waits (s)", ["count", *_STATISTICS], _distributions(stats.request_waits)),
-    ]
-    for title, columns, rows in sections:
-        cells = [[".".join(owner), *map(number_text, figures)] for owner, figures in rows]
-        yield from _table([title, *columns], cells, most_rows)
+    yield _counts("Transactors", stats.transactors, ENDINGS)
+    yield _by_reason("Failed requests", stats.failures)
+    yield _distributions("Request waits (s)", stats.request_waits)
 
 
 def difference_table(
-    changes: Iterable[tuple[str, Figure, Figure]], most_rows: int
+    changes: Sequence[tuple[str, Figure, Figure]], most_rows: int
 ) -> Iterator[RenderableType]:
     cells = [
         [name, number_text(one), number_text(other), _change(one, other)]
-        for name, one, other in changes
+        for name, one, other in changes[:most_rows]
     ]
-    return _table(["In total", "A", "B", "B - A"], cells, most_rows)
+    return _table(["In total", "A", "B", "B - A"], cells, len(changes))
 
 
-def _table(headings: list[str], rows: list[list[str]], most_rows: int) -> Iterator[RenderableType]:
+def _table(headings: list[str], rows: list[list[str]], total: int) -> Iterator[RenderableType]:
     if rows:
         yield Text()
-        yield plain_table(headings, rows[:most_rows])
-    if len(rows) > most_rows:
-        yield Text(f"... and {len(rows) - most_rows:,} more; --limit shows more", "dim")
+        yield plain_table(headings, rows)
+    if total > len(rows):
+        yield Text(f"... and {total - len(rows):,} more; --limit shows more", "dim")
 
 
 def _change(one: Figure, other: Figure) -> str:
@@ -68,15 +93,25 @@ def _change(one: Figure, other: Figure) -> str:
     return ("+" if other > one else "") + number_text(other - one)
 
 
-def _counts(counters: Mapping[Owner, Mapping[str, int]], names: Sequence[str]) -> Iterator[Row]:
-    return ((owner, [each[name] for name in names]) for owner, each in sorted(counters.items()))
+def _counts(title: str, counts: Mapping[Owner, Mapping[str, int]], names: Sequence[str]) -> Section:
+    return Section(title, names, sorted(counts), lambda owner: [counts[owner][n] for n in names])
 
 
-def _by_reason(counts: Mapping[Owner, int]) -> Iterator[Row]:
-    for (*owner, reason), count in sorted(counts.items(), key=lambda each: -each[1]):
-        yield (f"{'.'.join(owner)}: {reason}",), [count]
+def _by_reason(title: str, counts: Mapping[Owner, int]) -> Section:
+    """The last name of each owner is a reason."""
+    return Section(
+        title,
+        ["count"],
+        sorted(counts, key=lambda owner: -counts[owner]),
+        lambda owner: [counts[owner]],
+        lambda owner: f"{'.'.join(owner[:-1])}: {owner[-1]}",
+    )
 
 
-def _distributions(samples: Mapping[Owner, Samples]) -> Iterator[Row]:
-    for owner, each in sorted(samples.items()):
-        yield owner, [each.count, *map(each.statistic, _STATISTICS)]
+def _distributions(title: str, samples: Mapping[Owner, Samples]) -> Section:
+    return Section(
+        title,
+        ["count", *_STATISTICS],
+        sorted(samples),
+        lambda owner: [samples[owner].count, *map(samples[owner].statistic, _STATISTICS)],
+    )

@@ -65,6 +65,14 @@ def test_agrees_when_events_fall_on_the_limits(sample, tmp_path, warmup, end):
     check_agreement(sample.with_suffix(".txt"), tmp_path / "run.jsonl", warmup=warmup, end_time=end)
 
 
+def test_a_trace_that_ends_within_its_warm_up_has_moved_nothing(sample, tmp_path, command):
+    path = tmp_path / "run.jsonl"
+    with api.Run(sample.with_suffix(".txt"), trace=path, warmup=40) as run:
+        run.run_until(15)  # the first transfer is under way
+    assert trace_stats(read_trace(path)).moved == {"DIESEL": 0}
+    assert "ends within the warm-up of 40 s" in command("stats", path).stdout
+
+
 def test_figures_worked_out_by_hand(sample, command):
     found = json.loads(command("stats", sample, "--format", "json").stdout)
     metrics = found["metrics"]
