@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any, Final, final
 
 from mypy_extensions import mypyc_attr
@@ -10,6 +11,8 @@ from mypy_extensions import mypyc_attr
 EQUATORIAL_RADIUS: Final = 6378137.0
 FLATTENING: Final = 1.0 / 298.257223563
 ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
+# Geodesics, of about 3 KB each.
+MOST_KEPT: Final = 1 << 15
 
 
 def ellipsoid() -> Any:
@@ -49,5 +52,23 @@ class Point:
     def ground_range_to(self, other: Point) -> float:
         if self.is_over_same_spot(other):
             return 0.0
-        path = ellipsoid().Inverse(self.latitude, self.longitude, other.latitude, other.longitude)
-        return float(path["s12"])
+        earth = ellipsoid()
+        ends = (self.latitude, self.longitude, other.latitude, other.longitude)
+        return float(earth.Inverse(*ends, earth.DISTANCE)["s12"])
+
+
+def geodesic(start: Point, end: Point) -> Any:
+    return ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)
+
+
+def kept_geodesic(start: Point, end: Point) -> Any:
+    """For a way that will be travelled again, on the next lap or by another of a fleet."""
+    # To a cache -0.0 is 0.0, so the answer must not depend on which of them came first.
+    return _kept(
+        start.latitude + 0.0, start.longitude + 0.0, end.latitude + 0.0, end.longitude + 0.0
+    )
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _kept(*ends: float) -> Any:
+    return ellipsoid().InverseLine(*ends)

@@ -1,5 +1,6 @@
 import pytest
 from geographiclib.geodesic import Geodesic
+from geographiclib.geodesicline import GeodesicLine
 from hypothesis import given
 from hypothesis import strategies as st
 from support import problems, simulate
@@ -196,3 +197,27 @@ def test_a_mover_that_never_gets_a_speed_is_pointed_out(route, body, count):
     assert [each["code"] for each in problems(vehicle(route, body), "warning")] == [
         "no-speed"
     ] * count
+
+
+def test_a_fleet_on_a_loop_solves_each_leg_once_and_nothing_more(monkeypatch):
+    solved = []
+    solve = Geodesic.InverseLine
+    monkeypatch.setattr(Geodesic, "InverseLine", lambda *ends: solved.append(1) or solve(*ends))
+    monkeypatch.delattr(GeodesicLine, "Position")
+    route = "label a position 7n 7.01e speed 70 m/s position 7n 7.02e goto a"
+    simulate(vehicle(route, "count 3", end="1 hr"))
+    assert len(solved) == 2
+
+
+def test_a_platform_keeps_the_heading_that_it_arrived_with():
+    route = "position 50n 0e speed 200 m/s position 50n 40e position 50n 40e"
+    lines = simulate(vehicle(route, at(80000, "writeln(PLATFORM.Heading());"))).lines
+    assert numbers(lines[0]) == pytest.approx([Geodesic.WGS84.Inverse(50, 0, 50, 40)["azi2"]])
+
+
+def test_the_ground_track_alone_sets_the_time_of_a_leg():
+    route = """position 0n 0e speed 100 m/s position 0n 0e altitude 1 km
+        position 0n 0.01e altitude 9 km"""
+    result = simulate(vehicle(route, at(DEGREE / 20000, WHERE), "WSF_AIR_MOVER"), events=True)
+    assert waypoints(result) == [(1, 0), (2, 0), (3, pytest.approx(DEGREE / 10000))]
+    assert numbers(result.lines[0]) == pytest.approx([0, 0.005, 5000])

@@ -7,11 +7,13 @@ from typing import Any, Final, final
 
 from mypy_extensions import mypyc_attr
 
-from afsim_lite.kernel.clock import to_seconds
+from afsim_lite.kernel.clock import TICKS_PER_SECOND, to_seconds
 from afsim_lite.models.geodesy import Point, ellipsoid
 
 # The Earth's tightest curvature, at which height adds the most to a platform's speed.
 LEAST_RADIUS: Final = 6.33e6
+# An arrival is scheduled for the nearest tick, which may be this many seconds early.
+HALF_TICK: Final = 0.5 / TICKS_PER_SECOND
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -46,6 +48,7 @@ class Leg(Course):
         super().__init__(start, began, float(line.azi1))
         self.speed = speed
         self._line = line
+        self._latitude_and_longitude: int = ellipsoid().LATITUDE | ellipsoid().LONGITUDE
         self._end = end
         self._climb = 0.0
         highest = start.altitude
@@ -58,13 +61,14 @@ class Leg(Course):
     def point_after(self, seconds: float) -> Point:
         if seconds <= 0.0:
             return self.start
-        if self._end is not None and seconds >= self.duration:
+        if self._end is not None and seconds >= self.duration - HALF_TICK:
             return self._end
-        place = self._line.Position(self.speed * seconds)
+        place = self._line.Position(self.speed * seconds, self._latitude_and_longitude)
         return Point(place["lat2"], place["lon2"], self.start.altitude + self._climb * seconds)
 
     def heading_after(self, seconds: float) -> float:
-        return float(self._line.Position(self.speed * min(seconds, self.duration))["azi2"]) % 360.0
+        metres = self.speed * min(seconds, self.duration)
+        return float(self._line.Position(metres, ellipsoid().AZIMUTH)["azi2"]) % 360.0
 
 
 @final
@@ -85,17 +89,6 @@ class Shadow(Course):
 
     def heading_after(self, seconds: float) -> float:
         return self._above.heading_after(seconds)
-
-
-def course_to(start: Point, began: int, heading: float, end: Point, speed: float) -> Course:
-    """With no way to go it lasts no time; with no speed, for ever."""
-    staying = Course(start, began, heading)
-    if not start.is_over_same_spot(end):  # the geodesic is slow to solve
-        line = ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)
-        if line.s13 >= 1e-6:
-            return Leg(start, began, line, speed, end) if speed > 0.0 else staying
-    staying.duration = 0.0
-    return staying
 
 
 def course_along(start: Point, began: int, heading: float, speed: float) -> Course:

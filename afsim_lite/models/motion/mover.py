@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple, final
+from typing import TYPE_CHECKING, Final, NamedTuple, final
 
 from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.scheduler import NO_CAUSE, Task, Timer
-from afsim_lite.models.geodesy import Point
-from afsim_lite.models.motion.course import Course, course_along, course_to
+from afsim_lite.models.geodesy import Point, geodesic, kept_geodesic
+from afsim_lite.models.motion.course import Course, Leg, course_along
 from afsim_lite.models.motion.plans import Itinerary, Plan
 from afsim_lite.models.motion.route import Route
 from afsim_lite.models.part import Part, PartSettings
 
 if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform
+
+# Metres over the ground below which a way has no direction.
+SHORTEST_LEG: Final = 1e-6
 
 
 class MoverSettings(NamedTuple):
@@ -39,9 +42,8 @@ class Mover(Part):
         # An arrival is caused by the order to go, however often the course changed on the way.
         self._ordered_by = NO_CAUSE
         self._itinerary = Itinerary(self, platform.settings.route)
-        # Where the next course starts, and how the platform faces there.
-        self._here: Point = platform.course.start
-        self._heading: float = platform.course.heading
+        # Where the next course starts.
+        self.here: Point = platform.course.start
         platform.mover = self
 
     def bind(self) -> None:
@@ -84,13 +86,23 @@ class Mover(Part):
         lead_followers(self.platform)
 
     def standing(self) -> Course:
-        return Course(self._here, self.scheduler.now, self._heading)
+        return Course(self.here, self.scheduler.now, self.platform.heading())
 
     def straight_on(self) -> Course:
-        return course_along(self._here, self.scheduler.now, self._heading, self.speed)
+        return course_along(self.here, self.scheduler.now, self.platform.heading(), self.speed)
 
-    def towards(self, goal: Point) -> Course:
-        return course_to(self._here, self.scheduler.now, self._heading, goal, self.speed)
+    def towards(self, goal: Point, is_between_waypoints: bool = False) -> Course:
+        """With no way to go the course lasts no time; with no speed, for ever."""
+        here = self.here
+        if not here.is_over_same_spot(goal):
+            line = kept_geodesic(here, goal) if is_between_waypoints else geodesic(here, goal)
+            if line.s13 >= SHORTEST_LEG:
+                if self.speed == 0.0:
+                    return self.standing()
+                return Leg(here, self.scheduler.now, line, self.speed, goal)
+        arrived = self.standing()
+        arrived.duration = 0.0
+        return arrived
 
     def switch(self, on: bool) -> None:
         super().switch(on)
@@ -103,8 +115,7 @@ class Mover(Part):
 
     def take_course(self, here: Point | None) -> None:
         platform = self.platform
-        self._here = platform.location() if here is None else here
-        self._heading = platform.heading()
+        self.here = platform.location() if here is None else here
         course, seconds = self.plan.choose() if self.is_free() else (self.standing(), math.inf)
         if seconds < math.inf:
             self.scheduler.start(self._timer, to_ticks(seconds))

@@ -71,6 +71,7 @@ class Itinerary(Plan):
         self._route = route
         self._next: int | None = 0 if route else None
         self._waits_until = 0
+        self._reached: Point | None = None
         self._reached_at = -1
         self._reached_at_once = 0
 
@@ -93,7 +94,8 @@ class Itinerary(Plan):
         wait = self._waits_until - self.mover.scheduler.now
         if wait > 0 or self._next is None:
             return self.mover.standing(), to_seconds(max(wait, 0))
-        course = self.mover.towards(self._point(self._next))
+        is_at_waypoint = self.mover.here is self._reached
+        course = self.mover.towards(self._point(self._next), is_at_waypoint)
         return course, course.duration
 
     def arrive(self) -> None:
@@ -123,7 +125,7 @@ class Itinerary(Plan):
         self._reached_at = now
         self._next = waypoint.next
         mover.set_speed(waypoint.speed)
-        here = self._point(index)
+        here = self._reached = self._point(index)
         # A loop whose waypoints all coincide would never let time pass.
         if waypoint.stops or self._reached_at_once > len(self._route):
             mover.take_up(Plan(mover), here)
