@@ -15,7 +15,7 @@ IDLE: Final = -1
 NO_CAUSE: Final = 0
 # Added to a timer's serial number, so that one comparison sorts endings before the rest.
 AFTER_ENDINGS: Final = 1 << 60
-# A power of two. An event that can take long heeds Ctrl-C by itself as well.
+# An event that can take long heeds Ctrl-C by itself as well.
 EVENTS_PER_HEEDING: Final = 64
 
 
@@ -67,6 +67,9 @@ class Scheduler:
         self._heap: list[Timer] = []
         self._size: i64 = 0
         self._started: i64 = 0
+        # A timer that fires leaves the root vacant. Mostly its task starts another, which then
+        # takes that place: one pass through the heap in place of two.
+        self._is_root_vacant = False
 
     def seconds(self) -> float:
         return to_seconds(self.now)
@@ -81,6 +84,10 @@ class Scheduler:
         timer.time = self.now + delay
         timer.order = timer.group + self._started
         timer.cause = self.cause
+        if self._is_root_vacant:
+            self._is_root_vacant = False
+            self._sink(timer, 0)
+            return
         size = self._size
         if size == len(self._heap):
             self._heap.append(timer)
@@ -89,37 +96,48 @@ class Scheduler:
 
     def cancel(self, timer: Timer) -> None:
         """Takes the timer out at once, so that cancelled work holds no memory."""
-        slot = timer.slot
-        if slot == IDLE:
+        if timer.slot == IDLE:
             return
+        if self._is_root_vacant:
+            self._fill_root()
+        slot = timer.slot
         timer.slot = IDLE
         self._size -= 1
         last = self._heap[self._size]
         if last is not timer:
-            self._rise(last, self._sink_hole(slot))
+            self._sink(last, slot)
+            self._rise(last, last.slot)
 
     def next_time(self) -> int | None:
+        if self._is_root_vacant:
+            self._fill_root()
         return self._heap[0].time if self._size else None
 
-    def run(self, until: int, budget: int) -> bool:
+    def run(self, until: int, budget: i64) -> bool:
         """Fires at most `budget` timers due by `until`, and says whether that was all of them."""
+        if until < self.now:
+            return True
         heap = self._heap
-        while until >= self.now and not self.stopped:
-            if budget & (EVENTS_PER_HEEDING - 1) == 0:
+        while not self.stopped:
+            if budget % EVENTS_PER_HEEDING == 0:
                 if budget == 0:
                     return False
                 heed_interrupt()
+            if self._is_root_vacant:
+                self._fill_root()
             if self._size == 0:
                 break
             timer = heap[0]
-            if timer.time > self.now:
-                if timer.time > until:
+            time = timer.time
+            if time > self.now:
+                if time > until:
                     break
-                self.now = timer.time
+                self.now = time
                 self.crowd = 0
-            if self.crowd > self.crowd_limit:
+            elif self.crowd > self.crowd_limit:
                 raise self.standstill(timer.task.origin())
-            self.cancel(timer)
+            timer.slot = IDLE
+            self._is_root_vacant = True
             self.cause = timer.cause
             timer.task.fire()
             budget -= 1
@@ -132,24 +150,28 @@ class Scheduler:
         advice = self.limits.advice("events_per_instant")
         return RunError("too many events at one instant: time does not pass", origin, "", advice)
 
-    def _sink_hole(self, slot: i64) -> i64:
-        # The timer that fills the hole came from the bottom and mostly belongs there, so going
-        # all the way down first takes half the comparisons.
+    def _fill_root(self) -> None:
+        self._is_root_vacant = False
+        self._size -= 1
+        if self._size > 0:
+            self._sink(self._heap[self._size], 0)
+
+    def _sink(self, timer: Timer, slot: i64) -> None:
         heap = self._heap
         size = self._size
         child = 2 * slot + 1
         while child < size:
-            earlier = heap[child]
             if child + 1 < size:
-                sibling = heap[child + 1]
-                if sibling.precedes(earlier):
-                    earlier = sibling
-                    child += 1
+                child += int(heap[child + 1].precedes(heap[child]))
+            earlier = heap[child]
+            if timer.precedes(earlier):
+                break
             earlier.slot = slot
             heap[slot] = earlier
             slot = child
             child = 2 * slot + 1
-        return slot
+        timer.slot = slot
+        heap[slot] = timer
 
     def _rise(self, timer: Timer, slot: i64) -> None:
         heap = self._heap

@@ -1,5 +1,8 @@
 """The heap and the clock."""
 
+import itertools
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -46,6 +49,33 @@ def test_the_heap_agrees_with_a_sorted_list(steps):
             expected = [n for n in sorted(due, key=due.get) if due[n][0] <= now]
             assert fired == [(due.pop(n)[0], n) for n in expected]
         assert {n for n, timer in enumerate(timers) if timer.is_pending()} == set(due)
+
+
+@given(st.lists(st.lists(STEPS, max_size=4), min_size=30, max_size=60))
+def test_so_it_does_when_tasks_start_and_cancel_timers(turns):
+    scheduler, due, serials = Scheduler(Limits()), {}, itertools.count()
+
+    def start(n, delay):
+        scheduler.start(timers[n], delay)
+        due[n] = (scheduler.now + delay, n % 2, next(serials))
+
+    def fire(n):
+        assert n == min(due, key=due.get)
+        assert due.pop(n)[0] == scheduler.now
+        for step, other, delay in turns.pop() if turns else []:
+            if step == "start":
+                start(other, delay)
+            elif step == "cancel":
+                scheduler.cancel(timers[other])
+                due.pop(other, None)
+            else:
+                assert scheduler.next_time() == min((each[0] for each in due.values()), default=None)
+
+    timers = [Timer(Call(partial(fire, n)), is_ending=n % 2 == 0) for n in range(40)]
+    for n in range(30):
+        start(n, n % 7)
+    assert scheduler.run(10_000, 10_000)
+    assert not due
 
 
 def test_an_instant_that_never_ends_is_refused():
