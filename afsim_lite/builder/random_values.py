@@ -26,7 +26,7 @@ class Reference(NamedTuple):
 class Shape(NamedTuple):
     """For each parameter, the labels that may precede it; the last is `time_distribution`'s."""
 
-    code: int
+    code: str
     labels: tuple[tuple[str, ...], ...]
 
 

@@ -11,9 +11,9 @@ from afsim_lite.dis.codec import REPAIR, RESUPPLY, Logistics, Supply, Type
 from afsim_lite.dis.entities import Dealings, RemoteEntity
 from afsim_lite.dis.quantities import on_wire, rounding_of
 from afsim_lite.models.exchange.exchange import ACCEPTED, COMPLETED, Exchange, Party
-from afsim_lite.models.exchange.market import NO_PROVIDER, Search
 from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.exchange.requestor import Requestor
+from afsim_lite.models.exchange.suppliers import NO_PROVIDER, Search
 from afsim_lite.models.exchange.transactor import Transactor
 
 if TYPE_CHECKING:

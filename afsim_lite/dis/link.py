@@ -20,8 +20,9 @@ from afsim_lite.kernel.scheduler import NO_CAUSE
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models import events
 from afsim_lite.models.exchange.exchange import Exchange, Party
-from afsim_lite.models.exchange.market import Outside, Search
+from afsim_lite.models.exchange.market import Outside
 from afsim_lite.models.exchange.requestor import Requestor
+from afsim_lite.models.exchange.suppliers import Search
 from afsim_lite.models.host import Host
 from afsim_lite.models.platform import Platform
 from afsim_lite.models.world import World

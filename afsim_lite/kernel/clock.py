@@ -16,4 +16,4 @@ def to_ticks(seconds: float) -> int:
 
 
 def to_seconds(ticks: int) -> float:
-    return float(ticks) / TICKS_PER_SECOND
+    return ticks / TICKS_PER_SECOND

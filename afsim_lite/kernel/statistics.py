@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from librt.vecs import extend, vec
+from mypy_extensions import i64
 
 from afsim_lite.interrupts import heed_interrupt
 
@@ -13,95 +14,73 @@ from afsim_lite.interrupts import heed_interrupt
 BINS_PER_E_FOLD: Final = 112.0
 # Keeps every index above zero, where truncating is rounding down, and is faster.
 BIN_OF_ONE: Final = 100_000.0
-
-
-@final
-@mypyc_attr(acyclic=True)
-class Bin:
-    def __init__(self) -> None:
-        self.count: i64 = 0
-        self.total = 0.0
-
-
-@final
-class Histogram:
-    """Positive values, in bins of equal ratio over the range seen so far."""
-
-    def __init__(self) -> None:
-        self.bins: list[Bin | None] = []
-        self.first: i64 = 0
-
-    def add(self, value: float, count: i64) -> None:
-        index: i64 = int(math.log(value) * BINS_PER_E_FOLD + BIN_OF_ONE)
-        index -= self.first
-        if index < 0 or index >= len(self.bins):
-            index = self._widen(index)
-        found = self.bins[index]
-        if found is None:
-            found = Bin()
-            self.bins[index] = found
-        found.count += count
-        found.total += value * float(count)
-
-    def groups(self) -> list[tuple[float, int]]:
-        return [
-            (each.total / float(each.count), each.count) for each in self.bins if each is not None
-        ]
-
-    def _widen(self, index: i64) -> i64:
-        if not self.bins:
-            self.first = index
-            index = 0
-        if index < 0:
-            self.bins = [None] * -index + self.bins
-            self.first += index
-            return 0
-        self.bins.extend([None] * (index + 1 - len(self.bins)))
-        return index
+COUNT: Final = 0
+TOTAL: Final = 1
 
 
 @final
 class Samples:
-    """The count, mean and extremes of some values, and their quantiles within 1%."""
+    """The count, mean and extremes of some values, and their quantiles within 1%.
+
+    Positive values fall into bins of equal ratio, which cover the range seen so far.
+    """
 
     def __init__(self) -> None:
-        self.count = 0
-        self.total = 0.0
         self.least = math.inf
         self.most = -math.inf
-        self._zeros: i64 = 0
-        self._positive = Histogram()
-        self._negative = Histogram()
+        # A count and a total for each bin, side by side, so that adding touches one cache line.
+        self._bins = vec[float]()
+        self._first: i64 = 0
+        self._end: i64 = 0
+        self._zeros = 0.0
+        self._negated: Samples | None = None
 
-    def add(self, value: float, count: int = 1) -> None:
-        self.count += count
-        self.total += value * float(count)
+    @property
+    def count(self) -> int:
+        below = 0 if self._negated is None else self._negated.count
+        return below + int(self._zeros + self._sum_of_bins(COUNT))
+
+    @property
+    def total(self) -> float:
+        below = 0.0 if self._negated is None else self._negated.total
+        return self._sum_of_bins(TOTAL) - below
+
+    def add(self, value: float, times: float = 1.0) -> None:
         if value < self.least:
             self.least = value
         if value > self.most:
             self.most = value
         if value > 0.0:
-            self._positive.add(value, count)
+            number: i64 = int(math.log(value) * BINS_PER_E_FOLD + BIN_OF_ONE)
+            if number < self._first or number >= self._end:
+                self._widen(number)
+            slot = (number - self._first) * 2
+            self._bins[slot] += times
+            self._bins[slot + 1] += value * times
         elif value == 0.0:
-            self._zeros += count
+            self._zeros += times
         else:
-            self._negative.add(-value, count)
+            if self._negated is None:
+                self._negated = Samples()
+            self._negated.add(-value, times)
 
     def groups(self) -> list[tuple[float, int]]:
         """The mean and count of each bin, ascending. Adding these to other samples pools them."""
-        below = [(-value, count) for value, count in reversed(self._negative.groups())]
-        zeros = [(0.0, self._zeros)] if self._zeros else []
-        return below + zeros + self._positive.groups()
+        below = [] if self._negated is None else self._negated.groups()
+        groups = [(-value, count) for value, count in reversed(below)]
+        if self._zeros > 0.0:
+            groups.append((0.0, int(self._zeros)))
+        bins = self._bins
+        for slot in range(0, len(bins), 2):
+            if bins[slot] > 0.0:
+                groups.append((bins[slot + 1] / bins[slot], int(bins[slot])))
+        return groups
 
     def quantile(self, percent: int) -> float:
         """The smallest value that `percent` of the values do not exceed."""
-        rank = (self.count * percent + 99) // 100
-        if rank < self.count:
-            for value, count in self.groups():
-                rank -= count
-                if rank <= 0:
-                    return min(max(value, self.least), self.most)
-        return self.most
+        count = self.count
+        rank = (count * percent + 99) // 100
+        return self.most if rank >= count else min(max(self._ranked(rank), self.least), self.most)
 
     def statistic(self, name: str) -> float | None:
         """`mean`, `min`, `max` or a percentile such as `p95`; None if there are no values."""
@@ -112,6 +91,43 @@ class Samples:
         if name == "min":
             return self.least
         return self.most if name == "max" else self.quantile(int(name[1:]))
+
+    def _ranked(self, rank: int) -> float:
+        """The mean of the bin that holds the value of that rank; the lowest has rank 1."""
+        if self._negated is not None:
+            below = self._negated.count
+            if rank <= below:
+                return -self._negated._ranked(below + 1 - rank)
+            rank -= below
+        left = rank - self._zeros
+        slot: i64 = -2
+        while left > 0.0:
+            slot += 2
+            left -= self._bins[slot]
+        return 0.0 if slot < 0 else self._bins[slot + 1] / self._bins[slot]
+
+    def _sum_of_bins(self, start: i64) -> float:
+        total = 0.0
+        for slot in range(start, len(self._bins), 2):
+            total += self._bins[slot]
+        return total
+
+    def _widen(self, number: i64) -> None:
+        """Takes in a bin, with some to spare, so that creeping values cause few copies."""
+        if self._end == self._first:
+            self._first = self._end = number
+        spare = (self._end - self._first) // 4
+        if number < self._first:
+            bins = _empty_bins(self._first - number + spare)
+            self._bins = extend(bins, self._bins)
+            self._first = number - spare
+        else:
+            self._bins = extend(self._bins, _empty_bins(number + 1 + spare - self._end))
+            self._end = number + 1 + spare
+
+
+def _empty_bins(count: i64) -> vec[float]:
+    return vec[float]([0.0] * (2 * count))
 
 
 @final

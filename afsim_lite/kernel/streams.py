@@ -5,29 +5,31 @@ from __future__ import annotations
 import math
 from typing import Any, Final, NamedTuple, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from afsim_lite.kernel.clock import to_ticks
 
-CONSTANT: Final = 0
-EXPONENTIAL: Final = 1
-UNIFORM: Final = 2
-NORMAL: Final = 3
-LOG_NORMAL: Final = 4
-TRIANGULAR: Final = 5
+CONSTANT: Final = "constant"
+# Each of these is also the name of the NumPy method that draws it.
+EXPONENTIAL: Final = "exponential"
+UNIFORM: Final = "uniform"
+NORMAL: Final = "normal"
+LOG_NORMAL: Final = "lognormal"
+TRIANGULAR: Final = "triangular"
 
 # Blocks start small, so that quiet streams stay cheap, and grow only while all of them together
-# fit the processor's cache. Their size changes no draw.
+# stay within a budget. Their size changes no draw.
 FIRST_BLOCK: Final = 8
-GROWN_BLOCK: Final = 32
-LARGEST_BLOCK: Final = 512
-DRAWS_IN_CACHE: Final = 16_000
+GROWN_BLOCK: Final = 64
+LARGEST_BLOCK: Final = 2_048
+DRAWS_IN_ALL_BLOCKS: Final = 500_000
 
 
 class Distribution(NamedTuple):
     """A random value. `parameters` are in the order in which a file gives them."""
 
-    shape: int
+    shape: str
     parameters: tuple[float, ...]
 
 
@@ -76,78 +78,90 @@ class Stream:
     """A sequence of draws that depends only on the seed, the run number and its name."""
 
     def __init__(self, seeds: Seeds, name: tuple[str, ...]) -> None:
-        self._seeds = seeds
-        self._name = name
+        self.seeds = seeds
+        self.name = name
         self._generator: Any = None
-        self._block: list[float] = []
-        self._next: i64 = 0
 
-    def unit(self) -> float:
-        """A draw from [0, 1)."""
-        if self._next == len(self._block):
-            self._refill()
-        value = self._block[self._next]
-        self._next += 1
-        return value
+    def draw(self, distribution: Distribution) -> float:
+        """One draw. A `Sampler` is far quicker for many of the same distribution."""
+        return self.block(distribution, 1)[0]
 
-    def uniform(self, low: float, high: float) -> float:
-        return low + (high - low) * self.unit()
-
-    def exponential(self, mean: float) -> float:
-        return 0.0 - mean * math.log(1.0 - self.unit())
-
-    def normal(self, mean: float, sigma: float) -> float:
-        radius = math.sqrt(self.exponential(2.0))  # Box-Muller
-        return mean + sigma * radius * math.cos(2.0 * math.pi * self.unit())
-
-    def log_normal(self, mean: float, sigma: float) -> float:
-        """`mean` and `sigma` are those of the result, not of its logarithm."""
-        spread = sigma / mean
-        variance = math.log(1.0 + spread * spread)
-        return mean * math.exp(self.normal(-variance / 2.0, math.sqrt(variance)))
-
-    def triangular(self, low: float, mode: float, high: float) -> float:
-        width = high - low
-        position = self.unit() * width
-        if position < mode - low:
-            return low + math.sqrt(position * (mode - low))
-        return high - math.sqrt((width - position) * (high - mode))
-
-    def _refill(self) -> None:
+    def block(self, distribution: Distribution, size: int) -> vec[float]:
+        shape, parameters = distribution
+        if shape == CONSTANT:
+            return vec[float]([parameters[0]] * size)
         if self._generator is None:
-            self._generator = self._seeds.generator(self._name)
-        share = min(max(DRAWS_IN_CACHE // self._seeds.streams_in_use, GROWN_BLOCK), LARGEST_BLOCK)
-        size = min(max(2 * len(self._block), FIRST_BLOCK), share)
-        self._block = self._generator.random(size).tolist()
-        self._next = 0
+            self._generator = self.seeds.generator(self.name)
+        if shape == TRIANGULAR and parameters[0] == parameters[2]:  # NumPy refuses that
+            return self.block(constant(parameters[0]), size)
+        if shape == LOG_NORMAL:
+            parameters = _normal_behind(parameters[0], parameters[1])
+        return vec[float](getattr(self._generator, shape)(*parameters, size))
 
 
 @final
 class Sampler:
-    """Draws one distribution from one stream."""
+    """Draws one distribution from a stream of its own."""
 
     def __init__(self, distribution: Distribution, stream: Stream) -> None:
-        first, second, third = (*distribution.parameters, 0.0, 0.0)[:3]
-        self.is_zero = is_zero(distribution)
-        self._shape: i64 = distribution.shape
-        self._first = first
-        self._second = second
-        self._third = third
+        self._block = vec[float]()
+        self._next: i64 = 0
+        self._size: i64 = 0
+        self._is_constant = distribution.shape == CONSTANT
+        self._mean = mean_of(distribution)
+        self.distribution = distribution
         self._stream = stream
 
     def draw(self) -> float:
-        shape = self._shape
-        if shape == CONSTANT:
-            return self._first
-        if shape == EXPONENTIAL:
-            return self._stream.exponential(self._first)
-        if shape == UNIFORM:
-            return self._stream.uniform(self._first, self._second)
-        if shape == NORMAL:
-            return self._stream.normal(self._first, self._second)
-        if shape == LOG_NORMAL:
-            return self._stream.log_normal(self._first, self._second)
-        return self._stream.triangular(self._first, self._second, self._third)
+        index = self._next
+        if index == self._size:
+            if self._is_constant:
+                return self._mean
+            self._refill()
+            index = 0
+        self._next = index + 1
+        return self._block[index]
 
-    def draw_ticks(self) -> int:
-        return to_ticks(self.draw())
+    def _refill(self) -> None:
+        share = DRAWS_IN_ALL_BLOCKS // max(self._stream.seeds.streams_in_use, 1)
+        size = min(max(4 * int(self._size), FIRST_BLOCK), max(share, GROWN_BLOCK), LARGEST_BLOCK)
+        self._block = self._stream.block(self.distribution, size)
+        self._size = size
+
+
+@final
+class Dice:
+    """Draws whose parameters change from call to call, by scaling three standard ones."""
+
+    def __init__(self, seeds: Seeds, name: tuple[str, ...]) -> None:
+        self._units = _standard(seeds, name, Distribution(UNIFORM, (0.0, 1.0)))
+        self._exponentials = _standard(seeds, name, Distribution(EXPONENTIAL, (1.0,)))
+        self._normals = _standard(seeds, name, Distribution(NORMAL, (0.0, 1.0)))
+
+    def unit(self) -> float:
+        """A draw from [0, 1)."""
+        return self._units.draw()
+
+    def uniform(self, low: float, high: float) -> float:
+        return low + (high - low) * self._units.draw()
+
+    def exponential(self, mean: float) -> float:
+        return mean * self._exponentials.draw()
+
+    def normal(self, mean: float, sigma: float) -> float:
+        return mean + sigma * self._normals.draw()
+
+    def log_normal(self, mean: float, sigma: float) -> float:
+        center, spread = _normal_behind(mean, sigma)
+        return math.exp(self.normal(center, spread))
+
+
+def _standard(seeds: Seeds, name: tuple[str, ...], distribution: Distribution) -> Sampler:
+    return Sampler(distribution, Stream(seeds, (*name, distribution.shape)))
+
+
+def _normal_behind(mean: float, sigma: float) -> tuple[float, float]:
+    """The mean and sigma of the logarithm of a log-normal value that has these."""
+    ratio = sigma / mean
+    variance = math.log(1.0 + ratio * ratio)
+    return math.log(mean) - variance / 2.0, math.sqrt(variance)

@@ -63,8 +63,8 @@ class Comm(Part):
             recipients = self._recipients_of(link)
             if len(recipients) > 1:
                 world.loops.broadcast(self)
-            for number, recipient in enumerate(recipients, 1):
-                if number % HOPS_PER_HEEDING == 0:
+            for number, recipient in enumerate(recipients):
+                if number % HOPS_PER_HEEDING == HOPS_PER_HEEDING - 1:
                     heed_interrupt()
                 self._send_to(message, recipient, link.to)
                 self.scheduler.cause = cause
@@ -76,8 +76,9 @@ class Comm(Part):
             self.discard(message, "out_of_range")
             return
         self.transmitted += 1
-        sent = message.copy()
-        sent.sender = self.platform.name
+        sent = message.stamped(
+            message.serial, message.created, message.originator, self.platform.name
+        )
         if self.events.active:
             values = (sent.serial, sent.type, receiver.platform.name)
             self.report(MESSAGE_TRANSMITTED, values, (self, sent))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, final
 
+from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.kernel.streams import Distribution, Sampler
 from afsim_lite.models.host import Script, Variable
@@ -87,4 +88,4 @@ class DelayProcessor(QueuingProcessor):
         self._delay = self.sampler(self._own.time_distribution, "delay")
 
     def accept(self, message: Message) -> None:
-        self.queue.admit(message, self._delay.draw_ticks(), self._onward)
+        self.queue.admit(message, to_ticks(self._delay.draw()), self._onward)

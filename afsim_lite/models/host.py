@@ -12,7 +12,7 @@ from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
 from afsim_lite.kernel.scheduler import Task, Timer
-from afsim_lite.kernel.streams import Distribution, Sampler, Stream, constant
+from afsim_lite.kernel.streams import Dice, Distribution, Sampler, Stream, constant
 from afsim_lite.text.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ Script = Callable[..., Any]
 NO_ARGUMENTS: Final[tuple[object, ...]] = ()
 # Each script that is set off through the models takes more than a kilobyte of the C stack.
 DEEPEST_SCRIPTS: Final = 2_000
+ENDLESS: Final = 1 << 60
 
 
 class Variable(NamedTuple):
@@ -73,7 +74,8 @@ class Host:
         self.created = world.scheduler.now
         self.update_interval = scripts.update_interval
         self.context: Any = None
-        self._random: Stream | None = None
+        self.schedulable: dict[str, Script] = {}
+        self._random: Dice | None = None
         self._periodic: list[Periodic] = []
         self._updates: Periodic | None = None
         self._is_initialized = False
@@ -84,6 +86,7 @@ class Host:
     def bind(self) -> None:
         """Connects to the rest of the platform, once all of it has been made."""
         self.context = self.scripts.make_context(self)
+        self.schedulable = self.context.schedulable
 
     def initialize(self) -> None:
         heed_interrupt()
@@ -131,8 +134,9 @@ class Host:
             self._updates = Updates(self, self.sampler(constant(seconds), "update"), self.origin)
             self.repeat(self._updates)
 
-    def execute_at(self, seconds: float, owner: Host, script: Script) -> None:
-        """Runs a script of `owner`, this host or one around it, if this host is then on."""
+    def execute_at(self, seconds: float, name: str) -> None:
+        """Runs a script of this host or one around it, if this host is then on."""
+        owner, script = self.find_script(name)
         now = self.scheduler.now
         time = to_ticks(seconds)
         if seconds < 0.0 or (time < now and seconds < to_seconds(now)):
@@ -141,15 +145,15 @@ class Host:
 
     def find_script(self, name: str, origin: str = "") -> tuple[Host, Script]:
         """A script with no parameters, of this host or one around it; and whose it is."""
-        names: list[str] = []
         owner: Host | None = self
         while owner is not None:
-            if name in owner.context.schedulable:
-                return owner, owner.context.schedulable[name]
-            names += owner.context.schedulable
+            script = owner.schedulable.get(name)
+            if script is not None:
+                return owner, script
             owner = owner.outer
         problem = f"`{self.label()}` has no script `{name}` without parameters"
-        raise RunError(problem, origin, self.path[0], suggestion(name, names, "scripts"))
+        help = suggestion(name, self._schedulable_names(), "scripts")
+        raise RunError(problem, origin, self.path[0], help)
 
     def repeat(self, periodic: Periodic) -> None:
         self._periodic.append(periodic)
@@ -167,10 +171,10 @@ class Host:
     def stream(self, purpose: str) -> Stream:
         return Stream(self.world.seeds, (*self.path, purpose))
 
-    def random(self) -> Stream:
-        """The stream behind this host's `RANDOM`."""
+    def random(self) -> Dice:
+        """What is behind this host's `RANDOM`."""
         if self._random is None:
-            self._random = self.stream("RANDOM")
+            self._random = Dice(self.world.seeds, (*self.path, "RANDOM"))
         return self._random
 
     def sampler(self, value: Distribution | Variable, purpose: str) -> Sampler:
@@ -206,6 +210,10 @@ class Host:
         self.report(kind, values, (), self.world.script_origin())
         self.scheduler.cause = cause
 
+    def _schedulable_names(self) -> list[str]:
+        outer = [] if self.outer is None else self.outer._schedulable_names()
+        return [*self.schedulable, *outer]
+
     def _read(self, variable: Variable) -> float:
         value = float(variable.read(self.context))
         if value < variable.least:
@@ -222,18 +230,22 @@ def _too_deep(world: World) -> RunError:
 
 
 class Periodic(Task):
-    """Acts after each interval for as long as its host is on."""
+    """Acts after each interval for as long as its host is on, `turns` times at most."""
 
-    def __init__(self, host: Host, interval: Sampler, origin: str) -> None:
+    def __init__(self, host: Host, interval: Sampler, origin: str, turns: int = ENDLESS) -> None:
+        self.timer = Timer(self)
         self.host = host
         self.interval = interval
-        self.place = origin
-        self.timer = Timer(self)
+        self._scheduler = host.scheduler
+        self._turns_left = turns
+        self._origin = origin
 
     def start(self) -> None:
-        self.host.scheduler.start(self.timer, self.interval.draw_ticks())
+        if self._turns_left > 0:
+            self._scheduler.start(self.timer, to_ticks(self.interval.draw()))
 
     def fire(self) -> None:
+        self._turns_left -= 1
         # The next turn is booked first, so that the action can cancel it like any other.
         self.start()
         self.act()
@@ -242,7 +254,7 @@ class Periodic(Task):
         raise NotImplementedError
 
     def origin(self) -> str:
-        return self.place
+        return self._origin
 
 
 @final

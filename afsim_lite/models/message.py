@@ -34,33 +34,51 @@ SIZE_UNSET: Final = -1.0
 class Message:
     """Recipients share a message, so nothing changes one in flight: scripts work on copies."""
 
-    def __init__(self, script_class: str, type: str) -> None:
+    def __init__(
+        self,
+        script_class: str,
+        type: str,
+        subtype: str = "",
+        priority: int = 0,
+        size: float = SIZE_UNSET,
+        serial: int = UNSENT,
+        created: int = 0,
+        originator: str = "",
+        sender: str = "",
+        details: dict[str, object] | None = None,
+        aux: dict[str, object] | None = None,
+    ) -> None:
         self.script_class = script_class
         self.type = type
-        self.subtype = ""
-        self.priority = 0
-        self.size = SIZE_UNSET
-        self.serial = UNSENT
-        self.created = 0
-        self.originator = ""
-        self.sender = ""
+        self.subtype = subtype
+        self.priority = priority
+        self.size = size
+        self.serial = serial
+        self.created = created
+        self.originator = originator
+        self.sender = sender
         # What only some classes have, such as `sensor_name`; replaced whole, so copies share it.
-        self.details: dict[str, object] | None = None
-        self.aux: dict[str, object] | None = None
+        self.details = details
+        self.aux = aux
 
     def copy(self) -> Message:
-        twin = Message(self.script_class, self.type)
-        twin.subtype = self.subtype
-        twin.priority = self.priority
-        twin.size = self.size
-        twin.serial = self.serial
-        twin.created = self.created
-        twin.originator = self.originator
-        twin.sender = self.sender
-        twin.details = self.details
-        if self.aux is not None:
-            twin.aux = self.aux.copy()
-        return twin
+        return self.stamped(self.serial, self.created, self.originator, self.sender)
+
+    def stamped(self, serial: int, created: int, originator: str, sender: str) -> Message:
+        """A copy with another history."""
+        return Message(
+            self.script_class,
+            self.type,
+            self.subtype,
+            self.priority,
+            self.size,
+            serial,
+            created,
+            originator,
+            sender,
+            self.details,
+            None if self.aux is None else self.aux.copy(),
+        )
 
     def creation_time(self) -> float:
         return to_seconds(self.created)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, final
 
-from afsim_lite.kernel.streams import Distribution
+from afsim_lite.kernel.clock import to_ticks
+from afsim_lite.kernel.streams import Distribution, is_zero
 from afsim_lite.models.delay_processor import Onward, QueuingProcessor
 from afsim_lite.models.events import MESSAGE_IGNORED
 from afsim_lite.models.host import Script, Variable
@@ -80,7 +81,7 @@ class Process:
         self.ignores = settings.ignore_message
         self.origin = settings.origin
         self.delay = processor.sampler(settings.delay_time, f"delay of {name}")
-        self.has_delay = not self.delay.is_zero
+        self.has_delay = not is_zero(self.delay.distribution)
         self.onward = Onward(processor, settings.script, self.links, settings.origin)
 
 
@@ -120,7 +121,7 @@ class MessageProcessor(QueuingProcessor):
             if self.events.active:
                 self.report_message(MESSAGE_IGNORED, message, (), None, process.origin)
         elif process.has_delay:
-            self.queue.admit(message, process.delay.draw_ticks(), process.onward)
+            self.queue.admit(message, to_ticks(process.delay.draw()), process.onward)
         else:
             process.onward.complete(message)
 

@@ -78,26 +78,23 @@ class Part(Host):
         self.on = False
         self.stop_timers()
 
-    def stamp(self, message: Message, origin: str = "") -> None:
-        """Makes a new message this part's own."""
-        world = self.world
+    def originate(self, pattern: Message, origin: str = "") -> Message:
+        """A new message of this part's own, with the pattern's contents."""
+        world, name = self.world, self.platform.name
         world.serial += 1
-        message.serial = world.serial
-        message.created = self.scheduler.now
-        message.originator = self.platform.name
-        message.sender = self.platform.name
+        message = pattern.stamped(world.serial, self.scheduler.now, name, name)
         if self.events.active:
             size = world.size_of(message)
             values = (message.serial, message.type, message.subtype, message.priority, size)
             self.report(MESSAGE_CREATED, values, (self, message), origin)
+        return message
 
     def adopt(self, message: Message) -> Message:
         """What goes out when a script sends a message that it may go on to change."""
-        outgoing = message.copy()
-        if outgoing.serial == UNSENT:
-            heard = self.events.active and self.events.is_heard(MESSAGE_CREATED)
-            self.stamp(outgoing, self.world.script_origin() if heard else "")
-        return outgoing
+        if message.serial != UNSENT:
+            return message.copy()
+        heard = self.events.active and self.events.is_heard(MESSAGE_CREATED)
+        return self.originate(message, self.world.script_origin() if heard else "")
 
     def discard(self, message: Message, reason: str) -> None:
         self.discarded += 1

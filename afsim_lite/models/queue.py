@@ -7,7 +7,7 @@ from typing import Final, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.kernel.scheduler import Task, Timer
-from afsim_lite.kernel.statistics import Gauge, Metrics, Samples
+from afsim_lite.kernel.statistics import Metrics, Samples
 from afsim_lite.models.events import MESSAGE_PROCESSING_STARTED, MESSAGE_QUEUED
 from afsim_lite.models.host import Variable
 from afsim_lite.models.loops import Hop
@@ -100,31 +100,49 @@ class Queue:
         self._jobs: list[Job] = []
         self._spare: Job | None = None
         self._waits = Samples()
-        self._length = Gauge(owner.scheduler.now)
-        self._load = Gauge(owner.scheduler.now)
+        self._longest = 0
+        self._since = owner.scheduler.now
+        # The times of leaving less the times of entering, over all jobs. Once those that are still
+        # there have left too, that is the exact time spent waiting, or in service.
+        self._ticks_waiting = 0
+        self._ticks_busy = 0
 
     def initialize(self) -> None:
         self._servers = self.owner.whole_number(self._settings.number_of_servers)
-        self._limit = self.owner.whole_number(self._settings.queue_limit)
+        limit = self.owner.whole_number(self._settings.queue_limit)
+        self._limit = limit if self._may_wait else 0
 
     def admit(self, message: Message, service: int, destination: Destination) -> None:
-        now = self._scheduler.now
-        if self.busy < self._servers:
-            self.busy += 1
-            self._load.step(now, float(self.busy))
-            self._serve(self._new_job(message, service, destination))
-        elif not self._may_wait:
-            self.owner.discard(message, "servers_busy")
-        elif self.waiting >= self._limit:
-            self.owner.discard(message, "queue_full")
+        must_wait = self.busy >= self._servers
+        if must_wait and self.waiting >= self._limit:
+            self.owner.discard(message, "queue_full" if self._may_wait else "servers_busy")
+            return
+        job = self._spare
+        if job is None:
+            job = Job(self, message, destination)
+            self._jobs.append(job)
         else:
-            job = self._new_job(message, service, destination)
-            self._line_for(message).join(job, self._is_stack)
-            self.waiting += 1
-            self._length.step(now, float(self.waiting))
-            if self._events.active:
-                self.owner.report_message(MESSAGE_QUEUED, message, (self.waiting,), self.waiting)
-                job.cause = self._scheduler.cause
+            self._spare = job.next
+            job.next = None
+            job.message = message
+            job.destination = destination
+        job.arrival = now = self._scheduler.now
+        job.service = service
+        job.path = self._loops.path
+        if not must_wait:
+            self.busy += 1
+            self._ticks_busy -= now
+            self._serve(job)
+            return
+        line = self._line_for(message.priority) if self._by_priority else self._line
+        line.join(job, self._is_stack)
+        self.waiting += 1
+        self._ticks_waiting -= now
+        if self.waiting > self._longest:
+            self._longest = self.waiting
+        if self._events.active:
+            self.owner.report_message(MESSAGE_QUEUED, message, (self.waiting,), self.waiting)
+            job.cause = self._scheduler.cause
 
     def pass_straight_through(self) -> None:
         """Counts a message that needed no server's time and so did not wait."""
@@ -143,7 +161,7 @@ class Queue:
             scheduler.cause = cause
         else:
             self.busy -= 1
-            self._load.step(scheduler.now, float(self.busy))
+            self._ticks_busy += scheduler.now
         if path is None:
             destination.complete(message)
         else:
@@ -163,8 +181,8 @@ class Queue:
             self._scheduler.cancel(job.timer)
         while self.waiting > 0:
             held.append(self._take_waiting())
+        self._ticks_busy += self.busy * self._scheduler.now
         self.busy = 0
-        self._load.step(self._scheduler.now, 0.0)
         for job in held:
             job.next = self._spare
             self._spare = job
@@ -172,36 +190,23 @@ class Queue:
 
     def restart_metrics(self) -> None:
         self._waits = Samples()
-        self._length.restart(self._scheduler.now)
-        self._load.restart(self._scheduler.now)
+        self._longest = self.waiting
+        self._since = now = self._scheduler.now
+        self._ticks_waiting = -self.waiting * now
+        self._ticks_busy = -self.busy * now
 
     def write_metrics(self, metrics: Metrics) -> None:
         now = self._scheduler.now
         owner = self.owner.path
-        busy = self._load.mean(now)
+        busy = self._mean(self.busy, self._ticks_busy)
         metrics.put_samples(owner, "wait_", self._waits, "mean p50 p95 p99 max")
         metrics.put(owner, "oldest_waiting", to_seconds(now - self._earliest_arrival()))
-        metrics.put(owner, "queue_mean", self._length.mean(now))
-        metrics.put(owner, "queue_max", int(self._length.most))
+        metrics.put(owner, "queue_mean", self._mean(self.waiting, self._ticks_waiting))
+        metrics.put(owner, "queue_max", self._longest)
         metrics.put(owner, "busy_mean", busy)
         metrics.put(
             owner, "utilization", busy / self._servers if self._servers < UNLIMITED else None
         )
-
-    def _new_job(self, message: Message, service: int, destination: Destination) -> Job:
-        job = self._spare
-        if job is None:
-            job = Job(self, message, destination)
-            self._jobs.append(job)
-        else:
-            self._spare = job.next
-            job.next = None
-            job.message = message
-            job.destination = destination
-        job.arrival = self._scheduler.now
-        job.service = service
-        job.path = self._loops.path
-        return job
 
     def _serve(self, job: Job) -> None:
         scheduler = self._scheduler
@@ -213,18 +218,16 @@ class Queue:
             self.owner.report_message(MESSAGE_PROCESSING_STARTED, job.message, values, self.waiting)
             job.timer.cause = scheduler.cause
 
-    def _line_for(self, message: Message) -> Line:
-        if not self._by_priority:
-            return self._line
-        line = self._lines.get(message.priority)
+    def _line_for(self, priority: int) -> Line:
+        line = self._lines.get(priority)
         if line is None:
-            line = self._lines[message.priority] = Line()
-            insort(self._priorities, message.priority)
+            line = self._lines[priority] = Line()
+            insort(self._priorities, priority)
         return line
 
     def _take_waiting(self) -> Job:
         self.waiting -= 1
-        self._length.step(self._scheduler.now, float(self.waiting))
+        self._ticks_waiting += self._scheduler.now
         if not self._by_priority:
             return self._line.take()
         line = self._lines[self._priorities[-1]]
@@ -232,6 +235,12 @@ class Queue:
         if line.first is None:
             del self._lines[self._priorities.pop()]
         return job
+
+    def _mean(self, present: int, ticks: int) -> float:
+        now = self._scheduler.now
+        return (
+            (ticks + present * now) / (now - self._since) if now > self._since else float(present)
+        )
 
     def _earliest_arrival(self) -> int:
         earliest = self._scheduler.now

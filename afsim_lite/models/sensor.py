@@ -91,8 +91,7 @@ class Sensor(Part):
             "location": target.location(),
         }
         self.sent += 1
-        self.stamp(message)
-        self.links.send(message)
+        self.links.send(self.originate(message))
 
 
 @final

@@ -35,10 +35,8 @@ class MessageSource(Processor):
     def initialize(self) -> None:
         super().initialize()
         own = self._own
-        pattern = Message(PLAIN, own.message_type)
-        pattern.subtype = own.message_subtype
-        pattern.size = own.message_size
-        pattern.priority = self.whole_number(own.message_priority)
+        priority = self.whole_number(own.message_priority)
+        pattern = Message(PLAIN, own.message_type, own.message_subtype, priority, own.message_size)
         interval = self.sampler(own.interval, "interval")
         self.repeat(Emission(self, interval, pattern, self.whole_number(own.maximum_count)))
 
@@ -56,22 +54,11 @@ class Emission(Periodic):
     def __init__(
         self, source: MessageSource, interval: Sampler, pattern: Message, count: int
     ) -> None:
-        super().__init__(source, interval, source.origin)
+        super().__init__(source, interval, source.origin, count)
         self._source = source
         self._pattern = pattern
-        self._left = count
-
-    def start(self) -> None:
-        if self._left > 0:
-            super().start()
-
-    def fire(self) -> None:
-        self._left -= 1
-        super().fire()
 
     def act(self) -> None:
         source = self._source
-        message = self._pattern.copy()
         source.sent += 1
-        source.stamp(message)
-        source.links.send(message)
+        source.links.send(source.originate(self._pattern))

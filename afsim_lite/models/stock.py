@@ -11,6 +11,7 @@ from afsim_lite.kernel.statistics import Gauge
 
 # A generous bound on the relative error that one floating-point operation adds.
 ROUND_OFF: Final = 1e-15
+NO_END: Final = -1
 
 
 class Flow:
@@ -112,9 +113,8 @@ class Stock(Task):
 
     def set_level(self, level: float) -> None:
         """Sets the level, as far as it fits."""
-        self.settle()
+        before = self.settle()
         level = min(max(level, 0.0), self.capacity)
-        before = self.level()
         if level != before:
             self.adjusted += level - before
             self._pin(level)
@@ -126,9 +126,10 @@ class Stock(Task):
 
     def shift(self, change: float) -> None:
         """Adds to the level or takes from it, as far as that fits."""
-        self.settle()
-        before = self.level()
-        change = min(max(change, -before), self.capacity - before) if before < math.inf else 0.0
+        if self._booked == math.inf:
+            return
+        before = self.settle()
+        change = min(max(change, -before), self.capacity - before)
         self.adjusted += change
         self._book(change)
         self.replan()
@@ -157,19 +158,17 @@ class Stock(Task):
     def release(self, flow: Flow, moved: float) -> None:
         """Books what a flow moved, and frees what was promised beyond that."""
         self.settle()
-        if flow in self.inflows:
-            self.inflows.remove(flow)
-            self._book(moved)
-        else:
-            self.outflows.remove(flow)
-            self._book(-moved)
+        is_inflow = flow in self.inflows
+        (self.inflows if is_inflow else self.outflows).remove(flow)
+        self._book(moved if is_inflow else -moved)
         self._book(-self._borrowed)
         self._borrowed = 0.0
         if not self.inflows and not self.outflows:
             self._booked = self.level()
         self.replan()
 
-    def settle(self) -> None:
+    def settle(self) -> float:
+        """Brings the books up to now, and returns the level."""
         now = self._scheduler.now
         if self._burning > 0.0 and now > self._settled:
             burned = self._burning * to_seconds(now - self._settled)
@@ -179,6 +178,7 @@ class Stock(Task):
         level = self.level()
         self.history.ramp(now, level)
         self._arm_marks(level)
+        return level
 
     def replan(self) -> None:
         """Works out the new slope, and when the level will next meet a mark or a bound."""
@@ -192,11 +192,9 @@ class Stock(Task):
         if self.recorder is not None:
             self.recorder.record(level, slope)
         self._arm_marks(level)
-        floor = 0.0
-        for mark in reversed(self._marks):
-            if mark.is_armed:
-                floor = mark.level
-        if any(mark.is_armed and level <= mark.level for mark in self._marks):
+        mark = self._highest_armed_mark()
+        floor = 0.0 if mark is None else mark.level
+        if mark is not None and level <= floor:
             self._wake(0.0, level)
         elif slope < 0.0 and self._passes(floor, -1.0):
             self._wake((floor - level) / slope, floor)
@@ -245,6 +243,12 @@ class Stock(Task):
             if level > mark.level + self._noise(mark.level):
                 mark.is_armed = True
 
+    def _highest_armed_mark(self) -> Mark | None:
+        for mark in self._marks:
+            if mark.is_armed:
+                return mark
+        return None
+
     def _cut_promises(self, flows: list[Flow], available: float, reason: str) -> None:
         """Ends the flows that may yet move all at once, if they no longer fit."""
         for flow in flows.copy():
@@ -270,13 +274,13 @@ class Stock(Task):
         """Whether the level gets beyond `bound` before a flow ends, which brings a new plan."""
         if self._booked == math.inf or bound == math.inf:
             return False
-        ends = [flow.ends for flow in self.inflows + self.outflows if flow.is_moving]
-        if not ends:
-            return True
-        return (self._level_at(min(ends)) - bound) * direction > self._noise(bound)
+        end = _first_end(self.outflows, _first_end(self.inflows, NO_END))
+        return end == NO_END or (self._level_at(end) - bound) * direction > self._noise(bound)
 
     def _level_at(self, time: int) -> float:
-        level = self._booked - self._burning * to_seconds(time - self._settled)
+        level = self._booked
+        if self._burning > 0.0:
+            level -= self._burning * to_seconds(time - self._settled)
         for flow in self.inflows:
             level += flow.moved_by(time)
         for flow in self.outflows:
@@ -311,6 +315,13 @@ class Stock(Task):
         if self.capacity < math.inf and level >= self.capacity - self._noise(self.capacity):
             return self.capacity
         return level
+
+
+def _first_end(flows: list[Flow], so_far: int) -> int:
+    for flow in flows:
+        if flow.is_moving and (so_far == NO_END or flow.ends < so_far):
+            so_far = flow.ends
+    return so_far
 
 
 def _total_rate(flows: list[Flow]) -> float:

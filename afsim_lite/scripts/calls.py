@@ -170,7 +170,7 @@ def _call_member(unit: Unit, node: tree.Call, type: Type, receiver: Value | None
     else:
         target = _usable(unit, receiver, f"`{name}` was called on")
     if isinstance(member.action, str):
-        code = unit.expression(f"X.{member.action}", X=target)
+        code = unit.expression(f"X.{member.action}", X=target, A=codes)
     else:
         codes += [unit.expression("L", L=unit.limits_name())] if member.grows else []
         codes += [unit.expression("self.host")] if member.needs_host else []

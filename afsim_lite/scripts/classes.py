@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from afsim_lite.scripts.types import Type, parse_type
 
 Receiver = TypeVar("Receiver")
+Action = Callable[..., Any] | str
 
 CLASSES: dict[str, ScriptClass[Any]] = {}
 
@@ -20,7 +21,8 @@ class Parameter(NamedTuple):
 
 
 class Member:
-    """A method. Its `action` is a function, or what follows the receiver's dot in Python.
+    """A method. Its `action` is a function, or what follows the receiver's dot in Python,
+    where `A` stands for the arguments.
 
     A static member's function gets the host of the calling script in place of a receiver, and
     one that `needs_host` gets it last. One that `grows` a string or collection gets the limits
@@ -31,7 +33,7 @@ class Member:
         self,
         signature: str,
         description: str,
-        action: Callable[..., Any] | str,
+        action: Action,
         *,
         is_static: bool = False,
         grows: bool = False,
@@ -82,7 +84,7 @@ class ScriptClass(Generic[Receiver]):
         self,
         signature: str,
         description: str,
-        action: Callable[..., Any] | str,
+        action: Action,
         *,
         grows: bool = False,
         needs_host: bool = False,

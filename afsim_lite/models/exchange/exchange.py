@@ -169,15 +169,14 @@ class Exchange(Flow):
         offeror = None if self.offeror is None else self.offeror.platform
         return Query(tender, self.requestor.platform, offeror, self.step, self.outcome, self.reason)
 
-    def _parties(self) -> list[Party]:
-        return [self.requestor] if self.offeror is None else [self.offeror, self.requestor]
-
     def _take(self, step: str, origin: str = "") -> bool:
         """Takes a step, and says whether the exchange is still open afterwards."""
         self.step = step
-        for party in self._parties():
-            party.enter(step, self)
-        self._report(EXCHANGE_QUERIED, (step,), self.origin if step == REQUESTED else origin)
+        if self.offeror is not None:
+            self.offeror.enter(step, self)
+        self.requestor.enter(step, self)
+        if self.reporter.events.active:
+            self._report(EXCHANGE_QUERIED, (step,), self.origin if step == REQUESTED else origin)
         return not self.outcome
 
     def _close(self, outcome: str, reason: str, moved: float) -> None:
@@ -187,8 +186,9 @@ class Exchange(Flow):
         self.outcome = outcome
         self.reason = reason
         self.moved = moved
-        for party in self._parties():
-            party.leave(self)
+        if self.offeror is not None:
+            self.offeror.leave(self)
+        self.requestor.leave(self)
         if self.offeror is None and self._asked is not None:
             self._asked.leave(self)
         if self.is_moving:
@@ -196,9 +196,11 @@ class Exchange(Flow):
 
     def _conclude(self, kind: EventKind, values: tuple[Value, ...], callback: str) -> None:
         self._report(kind, values)
-        for party in [self.requestor] if self.outcome == FAILED else self._parties():
-            self._scheduler.cause = self._cause
-            party.conclude(self, callback)
+        if self.offeror is not None and self.outcome != FAILED:
+            self.resume()
+            self.offeror.conclude(self, callback)
+        self.resume()
+        self.requestor.conclude(self, callback)
 
     def _report(self, kind: EventKind, extra: tuple[Value, ...], origin: str = "") -> None:
         reporter = self.reporter

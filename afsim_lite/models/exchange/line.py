@@ -33,8 +33,7 @@ class Line:
         self._widest.widen_to(requestor.own_reach)
 
     def leave(self, requestor: Requestor) -> None:
-        if self._tickets.pop(requestor, None) is None:
-            return
+        del self._tickets[requestor]
         fellows = self._by_platform[requestor.platform.index]
         fellows.remove(requestor)
         if not fellows:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, REQUESTED, SUPPLIED, Exchange
-from afsim_lite.models.exchange.market import Suppliers
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.exchange.transactor import DISABLED, READY, Transactor, TransactorSettings
@@ -23,7 +22,6 @@ class Offeror(Transactor):
         super().__init__(processor, settings)
         # The requests in line whose time-out waits for this offeror to be done.
         self.line: dict[Requestor, None] = {}
-        self._suppliers: Suppliers = processor.world.market.suppliers_of(self)
         self._reserved = self._reservation(math.inf if settings.auto_reserve else 0.0)
         self._reserved_rate = 0.0
         self._is_advertised = False
@@ -98,13 +96,13 @@ class Offeror(Transactor):
 
     def call_next(self) -> None:
         if not self.platform.is_leaving:
-            self._suppliers.available.add(self.platform)
-        if self._suppliers.line.is_in_use() and self.exchange is None:
+            self.suppliers.available.add(self.platform)
+        if self.suppliers.line.is_in_use() and self.exchange is None:
             self.scheduler.start(self._next_turn, 0)
 
     def serve_line(self) -> None:
         if self.exchange is None and self.is_listening() and not self.hindrance():
-            first = self._suppliers.line.first_for(self)
+            first = self.suppliers.line.first_for(self)
             if first is not None and first.exchange is not None:
                 first.exchange.put_to(self)
         if self.exchange is None:
@@ -166,11 +164,11 @@ class Offeror(Transactor):
         self.stock.release(exchange, moved)
         self.container.total_out += moved
         self._reserved.shift(-moved)
-        for mass in self.hooked_masses():
+        for mass in self.hooked_masses:
             mass.shift(-moved)
         if exchange.rounding > 0.0 and moved > 0.0:
             self.stock.drain_crumb(exchange.rounding, self.settings.keep)
-            for stock in [self._reserved, *self.hooked_masses()]:
+            for stock in [self._reserved, *self.hooked_masses]:
                 stock.drain_crumb(exchange.rounding)
 
     def _reservation(self, quantity: float) -> Stock:

@@ -46,6 +46,11 @@ class ExchangeProcessor(Processor):
         for each in own.transactors:
             self._add(each)
 
+    def bind(self) -> None:
+        super().bind()
+        for transactor in self.transactors.values():
+            transactor.bind()
+
     def initialize(self) -> None:
         for container in self.containers.values():
             report_levels(self, container.stock, container.name, container.settings.item)
@@ -94,7 +99,7 @@ class ExchangeProcessor(Processor):
         self._cancel_all("deleted")
         for offeror in self._offerors:
             offeror.take_stock()
-            self.world.market.remove(offeror)
+            offeror.suppliers.remove(self.platform)
 
     def restart_metrics(self) -> None:
         super().restart_metrics()
@@ -115,7 +120,7 @@ class ExchangeProcessor(Processor):
         if settings.is_offeror:
             transactor = Offeror(self, settings)
             self._offerors.append(transactor)
-            self.world.market.add(transactor)
+            transactor.suppliers.add(transactor)
         else:
             transactor = Requestor(self, settings)
             if settings.auto_request:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, final
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Metrics, Samples
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange, Party
-from afsim_lite.models.exchange.line import Line
 from afsim_lite.models.exchange.separation import SeparationWatch
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.exchange.transactor import READY, Transactor, TransactorSettings
@@ -24,7 +23,6 @@ class Requestor(Transactor):
         super().__init__(processor, settings)
         self._addressee: int | None = None
         self._reason = ""
-        self._line: Line = processor.world.market.suppliers_of(self).line
         self._awaited: list[Offeror] = []
         self._waits = Samples()
         self._negotiation = Timer(Negotiation(self))
@@ -49,8 +47,7 @@ class Requestor(Transactor):
             room = min(room, max(0.0, fuel.room() - self.processor.fuel_on_its_way()))
         return room
 
-    def request(self, tender: Tender | None, addressee: int | None) -> bool:
-        """Asks the platform with the index `addressee`, or anyone."""
+    def request(self, tender: Tender | None, addressee: int | None = None) -> bool:
         room = self.room()
         if not self.can_start(tender) or room == 0.0 or not self.processor.on:
             return self.refuse()
@@ -71,7 +68,7 @@ class Requestor(Transactor):
             or self.settings.request_below == math.inf
         )
         if self.exchange is None and is_low and self.room() > 0.0:
-            self.request(None, None)
+            self.request(None)
 
     def negotiate(self) -> None:
         exchange = self.exchange
@@ -79,16 +76,16 @@ class Requestor(Transactor):
         exchange.announce()
         if exchange.outcome:
             return
-        market = self.processor.world.market
-        search = market.search(self, self._addressee)
+        search = self.suppliers.search(self, self._addressee)
         winner: Party | None = search.winner
-        if winner is None and market.outside is not None:
-            winner = market.outside.provider_for(self, self._addressee, search)
+        outside = self.processor.world.market.outside
+        if winner is None and outside is not None:
+            winner = outside.provider_for(self, self._addressee, search)
         self._reason = search.reason
         if winner is not None:
             exchange.put_to(winner)
         elif search.busy:
-            self._line.join(self)
+            self.suppliers.line.join(self)
             self._wait_for(search.busy)
         else:
             self.start_time_out()
@@ -97,7 +94,7 @@ class Requestor(Transactor):
         """Starts the time-out once no offeror within reach is busy any more."""
         if any(offeror.is_worth_waiting_for() for offeror in self._awaited):
             return
-        search = self.processor.world.market.search(self, self._addressee)
+        search = self.suppliers.search(self, self._addressee)
         if search.winner is not None:
             search.winner.call_next()
             self._wait_for([search.winner])
@@ -148,10 +145,10 @@ class Requestor(Transactor):
         if exchange.offeror is not None:
             self.stock.release(exchange, exchange.moved)
             self.container.total_in += exchange.moved
-            for mass in self.hooked_masses():
+            for mass in self.hooked_masses:
                 mass.shift(exchange.moved)
             if exchange.rounding > 0.0 and exchange.moved > 0.0:
-                for stock in [self.stock, *self.hooked_masses()]:
+                for stock in [self.stock, *self.hooked_masses]:
                     stock.fill_crumb(exchange.rounding)
 
     def time_out(self) -> None:
@@ -183,10 +180,11 @@ class Requestor(Transactor):
                 self._awaited.append(offeror)
 
     def _leave_line(self) -> None:
-        self._line.leave(self)
-        for offeror in self._awaited:
-            del offeror.line[self]
-        self._awaited = []
+        if self._awaited:
+            self.suppliers.line.leave(self)
+            for offeror in self._awaited:
+                del offeror.line[self]
+            self._awaited = []
 
 
 @final

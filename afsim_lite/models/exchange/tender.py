@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from mypy_extensions import mypyc_attr
+
 if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Tender:
     """An item with a quantity and a rate; a rate of zero sets no limit."""
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Final, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.scheduler import Task, Timer
 from afsim_lite.kernel.statistics import Gauge, Metrics
-from afsim_lite.kernel.streams import Sampler, Stream
+from afsim_lite.kernel.streams import Stream
 from afsim_lite.models.exchange.container import Container, Pace
 from afsim_lite.models.exchange.exchange import CANCELLED, COMPLETED, SUPPLIED, Exchange, Party
 from afsim_lite.models.exchange.reach import Reach
+from afsim_lite.models.exchange.suppliers import Suppliers
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.stock import Stock
 
@@ -49,14 +51,23 @@ class Transactor(Party):
         self.container: Container = processor.containers[settings.container_name]
         self.stock = self.container.stock
         self.scheduler = processor.scheduler
+        self.suppliers: Suppliers = processor.world.market.suppliers_of(self.container.settings)
         self.exchange: Exchange | None = None
         self.own_reach = Reach(settings.proximity_limit, processor.own.ignore_all_proximity_checks)
+        # The platform's masses that a transfer changes besides the container.
+        self.hooked_masses: list[Stock] = []
         self.refused = 0
-        self._outcomes: dict[str, int] = {}
+        self._completed = self._cancelled = self._failed = 0
         self._transferring = Gauge(processor.scheduler.now)
-        self._longest_range: float | None = None
+        self._longest_range = -math.inf
         self._service_times: Stream | None = None
         self._time_out = Timer(TimeOut(self), is_ending=True)
+
+    def bind(self) -> None:
+        masses = [self.platform.fuel] if self.settings.hook_to_fuel else []
+        if self.settings.hook_to_payload:
+            masses.append(self.platform.payload)
+        self.hooked_masses = [mass for mass in masses if mass is not self.stock]
 
     def state(self) -> str:
         raise NotImplementedError
@@ -67,6 +78,14 @@ class Transactor(Party):
 
     def time_out(self) -> None:
         raise NotImplementedError
+
+    def reserve(self, tender: Tender | None) -> bool:
+        """Offers at most the tender, or all. A requestor refuses."""
+        return self.refuse()
+
+    def request(self, tender: Tender | None, addressee: int | None = None) -> bool:
+        """Asks the platform with the index `addressee`, or anyone. An offeror refuses."""
+        return self.refuse()
 
     def cancel(self, reason: str) -> bool:
         if self.exchange is None:
@@ -89,16 +108,9 @@ class Transactor(Party):
 
     def draw_rate_of(self, side: Transactor) -> float:
         """The lesser rate of a transactor and its container, drawn from this one's stream."""
-        rate = 0.0
-        for pace in (side.container.settings.pace, side.settings.pace):
-            if isinstance(pace, float):
-                rate = slower(rate, pace)
-                continue
-            if self._service_times is None:
-                self._service_times = self.processor.stream(f"service for {self.name}")
-            interval = Sampler(pace, self._service_times).draw()
-            rate = slower(rate, 1.0 / interval if interval > 0.0 else 0.0)
-        return rate
+        return slower(
+            self._draw_rate(side.container.settings.pace), self._draw_rate(side.settings.pace)
+        )
 
     def refuse(self) -> bool:
         self.refused += 1
@@ -125,7 +137,12 @@ class Transactor(Party):
     def leave(self, exchange: Exchange) -> None:
         self.exchange = None
         self.stop_time_out()
-        self._outcomes[exchange.outcome] = self._outcomes.get(exchange.outcome, 0) + 1
+        if exchange.outcome == COMPLETED:
+            self._completed += 1
+        elif exchange.outcome == CANCELLED:
+            self._cancelled += 1
+        else:
+            self._failed += 1
         if exchange.is_moving:
             self._transferring.step(self.scheduler.now, 0.0)
             self._note_range(exchange)
@@ -136,36 +153,38 @@ class Transactor(Party):
         if script is not None and self.platform.is_valid:
             self.processor.call(script, (exchange.query(),))
 
-    def hooked_masses(self) -> list[Stock]:
-        """The platform's masses that a transfer changes besides the container."""
-        masses = [self.platform.fuel] if self.settings.hook_to_fuel else []
-        if self.settings.hook_to_payload:
-            masses.append(self.platform.payload)
-        return [mass for mass in masses if mass is not self.stock]
-
     def say(self, text: str) -> None:
         seconds = to_seconds(self.scheduler.now)
         self.processor.world.write(f"{seconds:.12g} {self.processor.label()}.{self.name}: {text}\n")
 
     def restart_metrics(self) -> None:
         self.refused = 0
-        self._outcomes = {}
+        self._completed = self._cancelled = self._failed = 0
         self._transferring.restart(self.scheduler.now)
-        self._longest_range = None
+        self._longest_range = -math.inf
 
     def write_metrics(self, metrics: Metrics) -> None:
         owner = (*self.processor.path, self.name)
-        for outcome in (COMPLETED, CANCELLED, "failed"):
-            metrics.put(owner, outcome, self._outcomes.get(outcome, 0))
+        metrics.put(owner, "completed", self._completed)
+        metrics.put(owner, "cancelled", self._cancelled)
+        metrics.put(owner, "failed", self._failed)
         metrics.put(owner, "refused", self.refused)
         metrics.put(owner, "unfinished", int(self.exchange is not None))
         metrics.put(owner, "utilization", self._transferring.mean(self.scheduler.now))
         metrics.put(owner, "range_max", self._longest_range)
 
+    def _draw_rate(self, pace: Pace) -> float:
+        if isinstance(pace, float):
+            return pace
+        if self._service_times is None:
+            self._service_times = self.processor.stream(f"service for {self.name}")
+        interval = self._service_times.draw(pace)
+        return 1.0 / interval if interval > 0.0 else 0.0
+
     def _note_range(self, exchange: Exchange) -> None:
         if exchange.offeror is not None:
             distance = exchange.requestor.platform.range_to(exchange.offeror.platform)
-            self._longest_range = max(distance, self._longest_range or 0.0)
+            self._longest_range = max(distance, self._longest_range)
 
 
 @final

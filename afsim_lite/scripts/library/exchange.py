@@ -3,13 +3,11 @@
 from typing import Any
 
 from afsim_lite.models.exchange.container import Container
-from afsim_lite.models.exchange.offeror import Offeror
 from afsim_lite.models.exchange.processor import ExchangeProcessor
-from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.tender import Query, Tender
 from afsim_lite.models.exchange.transactor import Transactor
 from afsim_lite.models.platform import Platform
-from afsim_lite.scripts.classes import ScriptClass
+from afsim_lite.scripts.classes import Action, ScriptClass
 from afsim_lite.scripts.library.parts import processor
 from afsim_lite.scripts.runtime import finite, not_negative
 
@@ -35,15 +33,19 @@ def _tender_setting(type: str, name: str, what: str, field: str) -> None:
     tender.setting(type, name, what, field, write)
 
 
-def _reserve(each: Transactor, terms: Tender | None = None) -> bool:
-    return each.reserve(terms) if isinstance(each, Offeror) else each.refuse()
+def _declare_requests(addressee: str, whom: str, for_all: Action, for_tender: Action) -> None:
+    transactor.method(
+        f"bool RequestAll({addressee})", f"Asks {whom} for all the room in its container.", for_all
+    )
+    transactor.method(
+        f"bool RequestTender({', '.join(filter(None, ['Tender tender', addressee]))})",
+        f"Asks {whom} for at most the tender.",
+        for_tender,
+    )
 
 
-def _request(each: Transactor, terms: Tender | None, *addressees: Platform | int | None) -> bool:
-    index = None
-    for addressee in addressees:
-        index = addressee.index if isinstance(addressee, Platform) else addressee or NOBODY
-    return each.request(terms, index) if isinstance(each, Requestor) else each.refuse()
+def _request_of(each: Transactor, terms: Tender | None, provider: Platform | None) -> bool:
+    return each.request(terms, NOBODY if provider is None else provider.index)
 
 
 exchange = ScriptClass[ExchangeProcessor](
@@ -106,29 +108,24 @@ transactor.method(
 transactor.method(
     "double Quantity()", "What is left of the reservation or the request.", "quantity_left()"
 )
-transactor.method("bool ReserveAll()", "Offers the container's present level.", _reserve)
+transactor.method("bool ReserveAll()", "Offers the container's present level.", "reserve(None)")
 transactor.method(
-    "bool ReserveTender(Tender tender)", "Offers at most that, no faster than its rate.", _reserve
+    "bool ReserveTender(Tender tender)",
+    "Offers at most that, no faster than its rate.",
+    "reserve(A)",
 )
-for _addressee, _whom in (
-    ("", "anyone"),
-    ("WsfPlatform? provider", "one platform"),
-    ("int provider", "the platform with that index"),
-):
-    transactor.method(
-        f"bool RequestAll({_addressee})",
-        f"Asks {_whom} for all the room in its container.",
-        lambda each, *addressee: _request(each, None, *addressee),
-    )
-    transactor.method(
-        f"bool RequestTender({', '.join(filter(None, ['Tender tender', _addressee]))})",
-        f"Asks {_whom} for at most the tender.",
-        _request,
-    )
+_declare_requests("", "anyone", "request(None)", "request(A)")
+_declare_requests(
+    "WsfPlatform? provider",
+    "one platform",
+    lambda each, provider: _request_of(each, None, provider),
+    _request_of,
+)
+_declare_requests("int provider", "the platform with that index", "request(None, A)", "request(A)")
 transactor.method(
     "bool Cancel()",
     "Ends its exchange, or else withdraws its reservation; false if there is neither.",
-    lambda each: each.cancel("script"),
+    'cancel("script")',
 )
 
 query = ScriptClass[Query]("Query", "An exchange as it stood at one moment.")

@@ -16,7 +16,7 @@ EXECUTE_AT_TIME = "void ExecuteAtTime(double time, string script)"
 
 
 def execute_at_time(host: Host, time: float, name: str) -> None:
-    host.execute_at(finite(time), *host.find_script(name))
+    host.execute_at(finite(time), name)
 
 
 def _switch(each: Part, on: bool) -> bool:
