@@ -69,7 +69,9 @@ def test_so_it_does_when_tasks_start_and_cancel_timers(turns):
                 scheduler.cancel(timers[other])
                 due.pop(other, None)
             else:
-                assert scheduler.next_time() == min((each[0] for each in due.values()), default=None)
+                assert scheduler.next_time() == min(
+                    (each[0] for each in due.values()), default=None
+                )
 
     timers = [Timer(Call(partial(fire, n)), is_ending=n % 2 == 0) for n in range(40)]
     for n in range(30):

@@ -83,7 +83,9 @@ def test_sweeps_are_crossed_and_compared_run_by_run(write):
     differences = runs.loc[2, 0.25][WAIT] - runs.loc[1, 0.5][WAIT]
     found = row(result.comparison, WAIT, SERVERS=2, SERVICE=0.25)
     assert found["difference"] == pytest.approx(differences.mean())
-    assert found["ci_high"] == pytest.approx(differences.mean() + 3.182446305284 * differences.sem())
+    assert found["ci_high"] == pytest.approx(
+        differences.mean() + 3.182446305284 * differences.sem()
+    )
     arrivals = row(result.comparison, "desk.calls.sent", SERVERS=2, SERVICE=0.25)
     assert (arrivals["ci_low"], arrivals["ci_high"]) == (0, 0)
 
