@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
-from afsim_lite.models.motion.route import Route, Waypoint
+from afsim_lite.models.motion.route import Route, Waypoint, is_vertical
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import Block, Use
@@ -118,7 +118,20 @@ class Routes:
         stops = self._stops(route)
         self._scripts[route] = [stop["execute"] for stop in stops if "execute" in stop]
         self._frozen[route] = self._waypoints(stops, route)
+        self._check_climbs(self._frozen[route], stops)
         return route
+
+    def _check_climbs(self, route: Route, stops: list[Stop]) -> None:
+        for start in route:
+            if start.next is None or start.pause_time or route[start.next].pause_time:
+                continue
+            if is_vertical(start, route[start.next]):
+                self._problems.report(
+                    Code.VERTICAL_LEG,
+                    "the leg to this waypoint is vertical, so it takes next to no time",
+                    stops[start.next]["position"].span,
+                    "`speed` is over the ground; add a `pause_time` to allow for the climb",
+                )
 
     def _stops(self, route: Draft) -> list[Stop]:
         """The commands of each waypoint."""

@@ -57,6 +57,7 @@ class Code(Enum):
     NEVER_TURNED_ON = WARNING, "A sensor starts off, and nothing turns it on."
     NO_SUCH_PART = WARNING, "A script calls on a part by a name that no such part has."
     NO_SPEED = WARNING, "A mover has somewhere to go, but is never given a speed."
+    VERTICAL_LEG = WARNING, "A leg goes straight up or down, so it takes next to no time."
     SIZELESS_MESSAGES = WARNING, "A comm has a rate, but its messages have no size."
     NO_PROXIMITY_LIMIT = WARNING, "Moving platforms exchange at any distance."
     NEVER_DRAINED = WARNING, "A requestor's container fills once, and nothing drains it."

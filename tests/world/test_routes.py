@@ -221,3 +221,18 @@ def test_the_ground_track_alone_sets_the_time_of_a_leg():
     result = simulate(vehicle(route, at(DEGREE / 20000, WHERE), "WSF_AIR_MOVER"), events=True)
     assert waypoints(result) == [(1, 0), (2, 0), (3, pytest.approx(DEGREE / 10000))]
     assert numbers(result.lines[0]) == pytest.approx([0, 0.005, 5000])
+
+
+@pytest.mark.parametrize(
+    ("second", "count"),
+    [
+        ("0n 0e altitude 1 km", 1),
+        ("0n 0.0001e altitude 1 km", 1),
+        ("0n 0e altitude 1 km pause_time 1 min", 0),
+        ("0n 0.01e altitude 1 km", 0),
+        ("0n 0e altitude 0 m", 0),
+    ],
+)
+def test_a_vertical_leg_is_pointed_out(second, count):
+    found = problems(vehicle(f"position 0n 0e speed 5 m/s position {second}"), "warning")
+    assert [each["code"] for each in found] == ["vertical-leg"] * count
