@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from afsim_lite.syntax.directives import DIRECTIVES
 from afsim_lite.syntax.nesting import OpenBlock, indentation, indentation_at
 from afsim_lite.syntax.tree import Stray
 from afsim_lite.text.codes import Code
@@ -13,6 +14,10 @@ from afsim_lite.text.words import Word
 
 if TYPE_CHECKING:
     from afsim_lite.syntax.reader import Reader
+
+# These blocks have a name at the top level, and none in a platform.
+_NAMED_AT_TOP = ("route", "mover", "fuel")
+LONGEST_HEADER = 200
 
 
 class Closers:
@@ -27,11 +32,29 @@ class Closers:
         block = self._blocks[-1]
         problem = self.report_unclosed(block, at)
         self._reader.close(at)
-        depth = indentation(block.opener)
+        file, depth = block.opener.source.file, indentation(block.opener)
         lines = self._ahead.line_starts_between(block.opener, at.start)
-        if any(indentation_at(block.opener.source.file, start) <= depth for start, _ in lines):
+        outside = [start for start, _ in lines if indentation_at(file, start) <= depth]
+        if outside:
             # The block may have ended earlier, and have taken what was meant for this one.
-            self._reader.add(Stray(problem, is_loss=True))
+            headers = (file.text[start : start + LONGEST_HEADER].split() for start in outside)
+            openers = self._blocks[-1].outline.openers
+            names = tuple(name for first, *rest in headers if first in openers for name in rest[:1])
+            self._reader.add(Stray(problem, names, is_loss=True))
+
+    def is_back_at_top(self, opener: Word) -> bool:
+        """Whether a header has a name that only the top level allows, in a block left open."""
+        if opener.keyword not in _NAMED_AT_TOP or len(self._blocks) == 1:
+            return False
+        header = self._blocks[-1].outline.after_word(opener.keyword)
+        body, extra = header.body(), self._words.following(opener)
+        for _ in header.names():
+            extra = self._words.following(extra)
+        if extra.starts_line or extra.keyword in (body.closer, *DIRECTIVES):
+            return False
+        if self._reader.is_known_in(body, extra.keyword):
+            return False
+        return not (self._reader.recovery.has_own_closer(extra) or self.is_closed_later(opener))
 
     def report_unclosed(self, block: OpenBlock, at: Word) -> Diagnostic:
         is_wrong = at is self._words.last

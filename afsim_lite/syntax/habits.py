@@ -75,7 +75,7 @@ class Habits:
             help = f"{SEMICOLON_ADVICE}; to keep it, quote the name"
             self._reader.problems.report(Code.TRAILING_SEMICOLON, problem, name, help)
 
-    def skip_statements(self, word: Word, place: str) -> bool:
+    def skip_statements(self, word: Word) -> bool:
         """Passes over the script statements that start at the word, if any do."""
         block, frame = self._blocks[-1], word.frame.outside_substitutions()
         match = _STATEMENT.match(frame.text, word.start, word.start + _LONGEST_STATEMENT)
@@ -94,10 +94,8 @@ class Habits:
             help = "wrap them in `script ... end_script`"
         else:
             help = "move them to a hook of the platform or of a processor"
-        problem = f"script statements cannot stand directly {place}"
+        problem = f"script statements cannot stand directly {block.place}"
         error = Diagnostic(Code.MISPLACED_COMMAND, problem, self._words.take(), help)
         self._reader.add(Stray(error, is_loss=bool(match["declaration"])))
-        # A word such as `end_comm(` ends the statements where they start, and must still be passed.
-        end = self._reader.bounds.end_of_statements(frame.text, word.start)
-        self._words.skip_to(frame, max(end, word.end))
+        self._words.skip_to(frame, self._reader.bounds.end_of_statements(frame.text, word.start))
         return True

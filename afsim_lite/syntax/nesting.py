@@ -12,7 +12,8 @@ from afsim_lite.text.words import Frame, Word
 
 # A word that could be a keyword, outside strings and comments.
 _LANDMARK = re.compile(
-    r'"(?:[^"\\\n]|\\.)*+"|(?<!\S)(?:(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z))|(?<![^\s;}])([a-z][a-z0-9_]*+)(?!\S)'
+    r'(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<!\S)(?:(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z))'
+    r"|(?<![^\s;}])([a-z][a-z0-9_]*+)(?!\S)"
 )
 _FIRST_WORD = re.compile(r"\n[^\S\n]*+(?!#|//)(\S+)")
 _BEFORE_ARGUMENT = re.compile(r"(?:delete|_to|_link|_name|_type|(?:_to|_link) +platform +\S+) +\Z")
@@ -32,6 +33,10 @@ class OpenBlock:
         self.outline = outline
         self.closer = outline.closer
         self.commands = commands
+
+    @property
+    def place(self) -> str:
+        return f"in `{self.title}`" if self.closer else "at the top level"
 
     def knows(self, keyword: str) -> bool:
         return keyword in self.commands or keyword in self.outline.openers

@@ -23,8 +23,6 @@ class Openers:
         self._words = reader.words
         self._blocks = reader.blocks
         self._ahead = reader.ahead
-        # Opening a block there took no word, so doing it twice would never end.
-        self.reopened_at: Word | None = None
 
     def opens_part(self, word: Word) -> bool:
         """Whether `processor NAME TYPE` stands in a part, where `processor NAME` is a link."""
@@ -83,14 +81,10 @@ class Openers:
 
     def reopen(self, word: Word, is_typo: bool) -> bool:
         """If a closing word ahead has lost its opener, and this is its place, opens that block."""
-        reader, last = self._reader, self.reopened_at
-        if last is not None and (last.source, last.start) == (word.source, word.start):
-            return False
-        outline = self._blocks[-1].outline
+        reader, outline = self._reader, self._blocks[-1].outline
         keyword = self._unopened(sorted(outline.openers.difference(VERBS)), word)
         if keyword is None or not self._reaches_closer(keyword, word, is_typo):
             return False
-        self.reopened_at = word
         closer = self._ahead.span_of(f"end_{keyword}", word)
         if self._stands_for(keyword, word, outline):
             problem = f"unknown command `{word.text}`"

@@ -25,9 +25,9 @@ from afsim_lite.text.diagnostics import Diagnostic, Mistake, Problems, Refusal
 from afsim_lite.text.files import Files
 from afsim_lite.text.words import Frame, Word, Words
 
-# A point between two steps: the place in the text, the open blocks, how many tokens, problems
-# and definitions there were, and `reopened_at`. A plain tuple, since every command makes one.
-Mark = tuple[Frame, int, Word, list[OpenBlock], int, int, int, Word | None]
+# A point between two steps: the place in the text, the open blocks, and how many tokens, problems
+# and definitions there were. A plain tuple, since every command makes one.
+Mark = tuple[Frame, int, Word, list[OpenBlock], int, int, int]
 
 
 class Reader:
@@ -68,39 +68,38 @@ class Reader:
             errors = problems.error_count
             self.step()
             if self._has_stumbled or problems.error_count > errors:
-                self._swaps.reconsider()
+                self._swaps.reconsider(word)
                 self._has_stumbled = False
         while len(self.blocks) > 1:
             self.closers.abandon(word)
         return self._tree()
 
     def step(self) -> None:
-        """Reads one command, header, script or closing word."""
+        """Reads one command, header, script or closing word, and always gets past its first word.
+
+        Recovery may stay at that word to close blocks, and once to do anything else. Whatever it
+        does, then, reading comes to an end.
+        """
         words = self.words
-        word = words.peek()
-        block = self.blocks[-1]
-        keyword = word.keyword
-        command = block.commands.get(keyword)
-        if command is not None and not (keyword == "processor" and self.openers.opens_part(word)):
-            self.read_command(command, words.take())
-        elif keyword in block.outline.openers:
-            self.open(keyword, words.take())
-        elif keyword and keyword == block.closer:
-            self.close(words.take())
-        elif keyword in DIRECTIVES:
-            self.follow(DIRECTIVES[keyword], words.take())
-        else:
-            self.recovery.recover(word)
+        first = word = words.peek()
+        has_stayed = False
+        while True:
+            depth = len(self.blocks)
+            self._read_at(word, may_reopen=not has_stayed)
+            if (word := words.peek()).is_after(first):
+                return
+            if len(self.blocks) >= depth:
+                if has_stayed:
+                    return self.recovery.give_up_on(first)
+                has_stayed = True
 
     def mark(self) -> Mark:
         words = self.words
-        reopened_at = self.openers.reopened_at
         counts = len(self._tokens), self.problems.count(), len(words.defines.history)
-        return words.frame, words.offset, words.last, self.blocks.copy(), *counts, reopened_at
+        return words.frame, words.offset, words.last, self.blocks.copy(), *counts
 
     def rewind(self, mark: Mark) -> None:
-        frame, offset, self.words.last, self.blocks[:], tokens, problems, definitions, at = mark
-        self.openers.reopened_at = at
+        frame, offset, self.words.last, self.blocks[:], tokens, problems, definitions = mark
         self.words.move_to(frame, offset)
         del self._tokens[tokens:]
         self.problems.rewind(problems)
@@ -186,6 +185,23 @@ class Reader:
 
     def close(self, word: Word) -> None:
         self._feed_keyword(self.blocks.pop().closer, word)
+
+    def _read_at(self, word: Word, may_reopen: bool) -> None:
+        words, block, keyword = self.words, self.blocks[-1], word.keyword
+        command = block.commands.get(keyword)
+        if command is not None and not (keyword == "processor" and self.openers.opens_part(word)):
+            self.read_command(command, words.take())
+        elif keyword in block.outline.openers:
+            if self.closers.is_back_at_top(word):
+                self.closers.abandon(word)
+            else:
+                self.open(keyword, words.take())
+        elif keyword and keyword == block.closer:
+            self.close(words.take())
+        elif keyword in DIRECTIVES:
+            self.follow(DIRECTIVES[keyword], words.take())
+        else:
+            self.recovery.recover(word, may_reopen)
 
     def _read_header(self, opener: Word, title: str, outline: Outline) -> None:
         names = outline.names()

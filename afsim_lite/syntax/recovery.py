@@ -34,7 +34,7 @@ class Recovery:
         self._guesses: dict[tuple[str, Outline], tuple[str | None, str]] = {}
         self._fences: dict[Source, Diagnostic] = {}
 
-    def recover(self, word: Word) -> None:
+    def recover(self, word: Word, may_reopen: bool) -> None:
         """Gets past a word that the innermost block does not know, or closes that block."""
         reader = self._reader
         if word.flaw is not None:
@@ -56,7 +56,13 @@ class Recovery:
         elif reader.closers.has_ended(word):
             reader.closers.abandon(word)
         else:
-            self._recover_from_unknown(word)
+            self._recover_from_unknown(word, may_reopen)
+
+    def give_up_on(self, word: Word) -> None:
+        """Passes a word that no other way of recovering got past."""
+        self._words.move_to(word.frame, word.after)
+        problem = f"`{word.text}` cannot stand {self._blocks[-1].place}"
+        self._reader.add_stray(Diagnostic(Code.MISPLACED_COMMAND, problem, word))
 
     def has_own_closer(self, word: Word) -> bool:
         """Whether the word opens a block that is closed by `end_` and that word."""
@@ -163,25 +169,24 @@ class Recovery:
         ):
             self._words.skip_line()
 
-    def _recover_from_unknown(self, word: Word) -> None:
+    def _recover_from_unknown(self, word: Word, may_reopen: bool) -> None:
         block = self._blocks[-1]
-        place = f"in `{block.title}`" if block.closer else "at the top level"
         homes = self._reader.homes.get(word.keyword)
         guess, help = self._guess(word, block)
         is_opener = guess in block.outline.openers and self._is_closed_ahead(guess or "", word)
-        may_lack_opener = not is_opener and (homes or not self.has_own_closer(word))
+        may_lack_opener = may_reopen and not is_opener and (homes or not self.has_own_closer(word))
         if may_lack_opener and self._reader.openers.reopen(word, bool(guess and not homes)):
             return
-        if self._reader.habits.skip_statements(word, place):
+        if self._reader.habits.skip_statements(word):
             return
         self._words.take()
-        unknown = f"unknown command `{word.text}` {place}"
+        unknown = f"unknown command `{word.text}` {block.place}"
         if word.starts_line and self._words.peek().starts_line and _PATH.fullmatch(word.text):
             help = f"to read this file, write `include {word.text}`"
             error = Diagnostic(Code.MISSING_OPENER, unknown, word, help)
             self._reader.add(Stray(error, is_loss=True))
         elif homes and not is_opener:
-            problem = f"`{word.text}` cannot stand {place}"
+            problem = f"`{word.text}` cannot stand {block.place}"
             help = f"it belongs {' or '.join(homes)}" + (f"; {help}" if guess else "")
             self._skip(Diagnostic(Code.MISPLACED_COMMAND, problem, word, help))
         elif guess is not None:

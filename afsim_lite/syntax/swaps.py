@@ -21,7 +21,8 @@ STEPS_KEPT = 3
 # How many words on each side of an error may be the cause, and how many must then read well.
 WORDS_BEFORE, WORDS_AFTER = 4, 3
 WORDS_TRIED = 10
-# In characters read again, so that a file full of errors takes hardly longer than a clean one.
+# In characters read again. It bounds how often the reader goes back, so that a file full of errors
+# takes hardly longer than a clean one.
 BUDGET = 1_500_000
 LEAST_COST = 2_000
 COPIED_PER_READ = 50
@@ -38,16 +39,16 @@ class Swaps:
         self._words = reader.words
         self._budget = BUDGET
 
-    def reconsider(self) -> None:
+    def reconsider(self, stumbled_at: Word) -> None:
         """Follows a step that met an error. It stands, unless a swap explains it."""
         frame = self._words.frame.outside_substitutions()
         marks = [mark for mark in self.marks if mark[0].outside_substitutions() is frame]
         if marks and self._budget > 0 and (errors := self._errors_since(marks[0])):
-            self._reconsider(marks[0], frame, errors[0], self._position())
+            self._reconsider(marks[0], frame, errors[0], stumbled_at)
         self.marks.clear()
 
-    def _reconsider(self, mark: Mark, frame: Frame, error: Diagnostic, reached: int) -> None:
-        reader = self._reader
+    def _reconsider(self, mark: Mark, frame: Frame, error: Diagnostic, stumbled_at: Word) -> None:
+        reader, reached = self._reader, self._position()
         reader.rewind(mark)
         start = self._position()
         _, after = frame.words_around(start, max(_noticed_at(error), reached), WORDS_TRIED)
@@ -71,8 +72,7 @@ class Swaps:
                 return
             frame.replace(passage)
         reader.rewind(mark)
-        self._read_to(frame, reached)
-        while not self._errors_since(mark) and not self._words.peek().is_end:
+        while not self._words.peek().is_after(stumbled_at):
             reader.step()
         for _, node in reader.tokens_since(mark) if advice else ():
             if isinstance(node, Stray) and _noticed_at(node.problem) == _noticed_at(error):

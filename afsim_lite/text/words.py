@@ -69,6 +69,19 @@ class Word(Span):
     def is_end(self) -> bool:
         return self.start == self.end and not self.text
 
+    def is_after(self, other: Word) -> bool:
+        """Whether it ends later in the stream. The end of the input is after every word."""
+        if self.frame is other.frame and self.after > other.after:
+            return True
+        return self.is_end or self._address() > other._address()
+
+    def _address(self) -> list[int]:
+        offsets, frame = [self.after], self.frame
+        while frame.parent is not None:
+            offsets.append(frame.resume)
+            frame = frame.parent
+        return offsets[::-1]
+
     def _unquote(self) -> None:
         text = self.text
         if len(text) > 1 and text[0] == text[-1] == '"':

@@ -4,6 +4,7 @@ import pytest
 from support import problems, scenario_of, simulate
 
 from afsim_lite.builder.simulation import Simulation
+from afsim_lite.syntax.recovery import Recovery
 
 PLATFORM = "platform a WSF_PLATFORM\n{}\nend_platform\n"
 PROCESSOR = PLATFORM.format(" add processor p WSF_SCRIPT_PROCESSOR\n{}\n end_processor")
@@ -117,3 +118,28 @@ def test_statements_are_left_out_with_the_part_that_they_need():
 )
 def test_a_closing_word_that_looks_like_a_call_is_an_error(text):
     assert problems(text)
+
+
+FAULTY_RECOVERIES = {
+    "stays": lambda reader, word: None,
+    "goes_back": lambda reader, word: reader.words.move_to(word.frame, 0),
+    "leaves_its_variable": lambda reader, word: reader.words.move_to(
+        word.frame.outside_substitutions(), word.start
+    ),
+    "opens_and_closes": lambda reader, word: (
+        reader.close(word) if len(reader.blocks) > 1 else reader.open("observer", word)
+    ),
+}
+
+
+@pytest.mark.parametrize("recover", FAULTY_RECOVERIES.values(), ids=FAULTY_RECOVERIES)
+def test_reading_ends_whatever_recovery_does(monkeypatch, recover):
+    turns = iter(range(1000))
+
+    def counted(self, word, may_reopen):
+        next(turns)
+        recover(self._reader, word)
+
+    monkeypatch.setattr(Recovery, "recover", counted)
+    errors = problems("wibble\nend_time 1 s\n$<A:random_seed 1 wobble>$\nrandom_seed x")
+    assert [error["line"] for error in errors] == [1, 3, 4]

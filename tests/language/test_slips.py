@@ -9,6 +9,7 @@ from afsim_lite.text.render import as_text
 PLATFORM = "platform a WSF_PLATFORM\n{}\nend_platform\n"
 DELAY = PLATFORM.format("   add processor p WSF_DELAY_PROCESSOR\n      {}\n   end_processor")
 TYPE = "platform_type TRUCK WSF_PLATFORM end_platform_type\n"
+UNCLOSED = "platform open WSF_PLATFORM <<\n side blue\n"
 
 SLIPS = [
     # Closing words
@@ -25,6 +26,9 @@ SLIPS = [
     (PLATFORM.format(" on_initialize <<\n  writeln(1);\n end_on_update"), "`end_on_initialize`"),
     (PLATFORM.format(" on_initialize <<\n  writeln(1);\n side blue"), "`end_on_initialize`"),
     (PLATFORM.format(" weapon w GUN <<\n  quantity 4\n  rate 2\n side blue"), "`end_weapon`"),
+    (UNCLOSED + "route a position 1n 1e end_route\nroute b\nend_route\n" + PLATFORM.format("use_route b"), "before `route`"),
+    (UNCLOSED + "mover M WSF_AIR_MOVER end_mover\n" + PLATFORM.format("add mover M end_mover"), "before `mover`"),
+    (UNCLOSED + "comm C WSF_COMM_XMTR end_comm\n" + PLATFORM.format("add comm c C end_comm"), "`end_platform`"),
     (PLATFORM.format("") + "end_platform <<", "closes nothing"),
     # Openers and headers
     ("a WSF_PLATFORM <<\n side blue\nend_platform", "`platform` is missing before `a`"),
