@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from string import digits
 
@@ -24,6 +24,8 @@ _NUMBER = re.compile(r"[-+.]?[0-9]")
 _VARIABLE = re.compile(r"\$<([^\s:>]+)[^>\n]*>\$")
 SHORTEST_MISSPELT = 4
 MOST_OTHER_USES = 3
+# Thousands of platforms may each have a part of one name.
+MOST_DEFINITIONS = 50
 
 Replacements = dict[Diagnostic, Diagnostic | None]
 
@@ -35,7 +37,7 @@ class Causes:
         self._definitions: dict[str, list[Block]] = {}
         self._scripts: dict[str, Span] = {}
         self._strays: list[Stray] = []
-        for block in _all_blocks(tree):
+        for block in [tree, *tree.descendants()]:
             if block.name is not None and block.verb != "edit":
                 self._definitions.setdefault(block.name.text, []).append(block)
             if block.script is not None and block.script.signature is not None:
@@ -147,7 +149,7 @@ class Causes:
         if error.code is Code.UNDEFINED_VARIABLE:
             place = self._defines.places.get(suggested[1] if suggested else name)
             return error._replace(related=((place, "defined here"),) if place else ())
-        for block in self._definitions.get(name, []):
+        for block in self._definitions.get(name, [])[:MOST_DEFINITIONS]:
             kind = block.keyword.removesuffix("_type")
             is_type, wants_type = block.rule in _TYPES, " type `" in error.message
             if block.name and is_type != wants_type and f" {kind} " in error.message:
@@ -195,9 +197,3 @@ def _is_swallowed(error: Diagnostic, undefined: set[str]) -> bool:
     if error.code is not Code.MISSING_COMMAND:
         return False
     return any(name in undefined for name in re.findall("`([^`]*)`", error.message)[1:])
-
-
-def _all_blocks(block: Block) -> Iterator[Block]:
-    yield block
-    for inner in block.blocks():
-        yield from _all_blocks(inner)

@@ -14,7 +14,7 @@ from afsim_lite.syntax.tree import Use
 from afsim_lite.syntax.vocabulary import Command, Commands, Kind, by_name
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Problems
-from afsim_lite.text.spelling import suggestion
+from afsim_lite.text.spelling import Hints, suggestion
 from afsim_lite.text.words import Word
 
 EntityType = tuple[int, ...]
@@ -187,8 +187,9 @@ def _joined(first: Draft, blocks: Iterable[Draft], commands: Commands) -> Draft:
     whole = Draft(first.definition, commands)
     for block in blocks:
         whole.settings |= block.settings
-        for key, uses in block.lists.items():
-            whole.lists.setdefault(key, []).extend(uses)
+        for key in block.lists:
+            for use in block.uses(key):
+                whole.add_use(use)
     return whole
 
 
@@ -229,13 +230,13 @@ def _check_distinct(link: Draft, platforms: Iterable[Draft], problems: Problems)
 def _check_items(
     declared: dict[str, EntityType], exchange: Draft, platforms: Iterable[Draft], problems: Problems
 ) -> None:
+    hints = Hints()
     for use in exchange.uses("wire_unit"):
         name = use.value[0]
         if name.text not in declared:
             problem = f"`{name.text}` has no `entity_type`, so it has no unit in a PDU either"
-            problems.report(
-                Code.UNDEFINED_NAME, problem, name, suggestion(name.text, declared, "names")
-            )
+            help = hints.get(name.text, suggestion, name.text, declared, "names")
+            problems.report(Code.UNDEFINED_NAME, problem, name, help)
     pairings = (use for part in _parts_of(platforms) for use in part.uses("pairing"))
     for item, use in {use.value.item: use for use in pairings}.items():
         if item not in declared and use.value.capability != "SUPPLY_ADS_B":

@@ -14,7 +14,7 @@ from afsim_lite.syntax.vocabulary import Support
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.sources import Span
-from afsim_lite.text.spelling import MOST_SUGGESTIONS, listed, suggestion
+from afsim_lite.text.spelling import Hints, listed, suggestion
 from afsim_lite.text.words import Word
 
 
@@ -36,7 +36,7 @@ class Drafting:
         self.actions: dict[str, Callable[[Draft, Use], None]] = {}
         # The kinds of thing of which one lost its name, so that any name could be that one's.
         self.nameless: set[str] = set()
-        self._advice: dict[object, str] = {}
+        self.hints = Hints()
 
     def draft_of(self, block: Block) -> Draft:
         draft = Draft(block, commands_in(block.keyword))
@@ -46,10 +46,11 @@ class Drafting:
     def apply(self, draft: Draft, block: Block) -> None:
         if draft.is_left_out:
             return
-        draft.blocks += (block,)
+        draft.add_block(block)
         for item in block.items:
             if isinstance(item, Stray):
                 self.triage.stray(item)
+                draft.has_strays |= not item.is_excused
                 draft.is_incomplete |= item.is_loss
             elif isinstance(item, Use):
                 self._use(draft, item)
@@ -87,10 +88,7 @@ class Drafting:
 
     def advice(self, name: Word, what: str, known: Iterable[str], key: object = None) -> str:
         """Help for an undefined name. Names with one `key` get the same."""
-        key = key or name
-        if key not in self._advice and len(self._advice) < MOST_SUGGESTIONS:
-            self._advice[key] = suggestion(name.text, known, f"{what}s")
-        return self._advice.get(key, "")
+        return self.hints.get(key or name, suggestion, name.text, known, f"{what}s")
 
     def _use(self, draft: Draft, use: Use) -> None:
         command = use.command
@@ -101,9 +99,9 @@ class Drafting:
         elif command.name in self.actions:
             self.actions[command.name](draft, use)
         elif command.clears:
-            draft.lists[command.clears] = []
+            draft.lists.pop(command.clears, None)
         elif command.repeatable:
-            draft.lists.setdefault(command.key, []).append(use)
+            draft.add_use(use)
         else:
             draft.settings[command.key] = use
 
@@ -131,7 +129,7 @@ class Drafting:
         if draft.definition.rule == "on_message":  # each of its scripts is an entry of its own
             return self._append(draft, block)
         earlier = draft.child(block.keyword)
-        if earlier is not None and _is_sibling(earlier, draft):
+        if earlier is not None and earlier.definition.parent is block.parent:
             self.problems.report(
                 Code.NEVER_USED,
                 f"this `{block.keyword}` never runs: a later one in the same block replaces it",
@@ -143,11 +141,11 @@ class Drafting:
 
     def _define_function(self, draft: Draft, block: Block) -> None:
         name = function_name(block)
-        earlier = draft.children.get(("function", name))
+        earlier = draft.child("function", name)
         if (
             earlier
             and earlier.definition.opener.source is block.opener.source
-            and _is_sibling(earlier, draft)
+            and earlier.definition.parent is block.parent
         ):
             help = "scripts cannot be overloaded; give it another name"
             self.report_duplicate(
@@ -167,16 +165,9 @@ class Drafting:
             draft.is_incomplete = True
         elif block.verb == "edit":
             if not draft.is_incomplete:
-                self.report_undefined(
-                    block.keyword, name, [each.name for each in draft.each(block.rule)]
-                )
-        elif earlier is not None and _is_sibling(earlier, draft):
+                self.report_undefined(block.keyword, name, draft.child_names(block.keyword))
+        elif earlier is not None and earlier.definition.parent is block.parent:
             help = f"to change it, write `edit {block.keyword} {name.text}`"
             self.report_duplicate(f"the {block.keyword} `{name.text}`", name, earlier.place, help)
         else:
             draft.children[block.keyword, name.text] = made
-
-
-def _is_sibling(child: Draft, draft: Draft) -> bool:
-    """Whether the child was defined by the very block that is now being applied."""
-    return child.definition in draft.blocks[-1].items

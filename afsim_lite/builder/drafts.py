@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from afsim_lite.builder.sharing import LayeredDict, Trail
 from afsim_lite.syntax.tree import Block, Use
 from afsim_lite.syntax.vocabulary import Commands
 from afsim_lite.text.sources import Span
@@ -22,10 +23,11 @@ class Draft:
     """
 
     __slots__ = (
-        "blocks",
+        "_blocks",
         "children",
         "commands",
         "definition",
+        "has_strays",
         "is_incomplete",
         "is_left_out",
         "lists",
@@ -39,22 +41,36 @@ class Draft:
         self.definition = definition
         self.commands = commands
         self.part_type = part_type
-        self.blocks: tuple[Block, ...] = ()
+        self._blocks: Trail[Block] | None = None
         self.settings: dict[str, Use] = {}
-        self.lists: dict[str, list[Use]] = {}
-        self.children: dict[object, Draft] = {}
+        self.lists: dict[str, Trail[Use]] = {}
+        self.children: LayeredDict[object, Draft] = LayeredDict()
+        self.has_strays = False
         self.is_incomplete = False
         self.is_left_out = False
 
     def derive(self, definition: Block | None = None) -> Draft:
         twin = Draft(definition or self.definition, self.commands, self.part_type)
-        twin.blocks = self.blocks
+        twin._blocks = self._blocks
         twin.settings = self.settings.copy()
-        twin.lists = {key: uses.copy() for key, uses in self.lists.items()}
+        twin.lists = self.lists.copy()
         twin.children = self.children.copy()
+        twin.has_strays = self.has_strays
         twin.is_incomplete = self.is_incomplete
         twin.is_left_out = self.is_left_out
         return twin
+
+    def add_block(self, block: Block) -> None:
+        self._blocks = Trail(self._blocks, block)
+
+    def add_use(self, use: Use) -> None:
+        key = use.command.key
+        self.lists[key] = Trail(self.lists.get(key), use)
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Those that were applied to it and to its bases, in order."""
+        return [] if self._blocks is None else self._blocks.items()
 
     @property
     def name(self) -> str:
@@ -75,7 +91,7 @@ class Draft:
         return self.definition.opener.origin
 
     def has_mistakes(self) -> bool:
-        return self.is_incomplete or any(block.has_strays() for block in self.blocks)
+        return self.is_incomplete or self.has_strays
 
     def value(self, key: str) -> Any:
         use = self.settings.get(key)
@@ -84,13 +100,18 @@ class Draft:
         return use.value.text if isinstance(use.value, Word) else use.value
 
     def uses(self, key: str) -> list[Use]:
-        return self.lists.get(key, [])
+        return self.lists[key].items() if key in self.lists else []
 
     def names(self, key: str) -> tuple[str, ...]:
         return tuple(use.value.text for use in self.uses(key))
 
     def child(self, keyword: str, name: str = "") -> Draft | None:
-        return self.children.get((keyword, name))
+        return self.children.find((keyword, name))
+
+    def child_names(self, keyword: str) -> Iterator[str]:
+        for child in self.children.values():
+            if child.definition.keyword == keyword:
+                yield child.name
 
     def each(self, *rules: str) -> Iterator[Draft]:
         """The children that the grammar's named rules made, in order."""

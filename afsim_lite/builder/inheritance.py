@@ -160,12 +160,12 @@ class Inheritance:
         platform.is_incomplete |= key is None or block.type is None
         if key is None:
             return
-        earlier = platform.children.get(key)
+        earlier = platform.child(*key)
         title = " ".join(filter(None, key))
-        is_instance = platform.blocks[-1].rule != "platform_type"
+        is_instance = block.parent.rule != "platform_type"
         if block.type is None:  # `edit` may be what it lacks
             part = earlier or part
-        elif earlier and (is_instance or earlier.definition in platform.blocks[-1].items):
+        elif earlier and (is_instance or earlier.definition.parent is block.parent):
             help = f"to change it, write `edit {title}`; to replace it, `delete {title}` first"
             self._drafting.report_duplicate(f"`{title}`", part.place, earlier.place, help)
         elif is_instance and not block.verb and block.opener.text == block.keyword:
@@ -194,14 +194,11 @@ class Inheritance:
             del platform.children[key]
 
     def _find_part(self, platform: Draft, key: tuple[str, str], at: Word) -> Draft | None:
-        part = platform.children.get(key)
+        part = platform.child(*key)
         if part is None and not platform.is_incomplete:
             kind, name = key
             if name:
-                known = [
-                    each.name for each in platform.each("part") if each.definition.keyword == kind
-                ]
-                self._drafting.report_undefined(kind, at, known)
+                self._drafting.report_undefined(kind, at, platform.child_names(kind))
             else:
                 self._problems.report(
                     Code.UNDEFINED_NAME,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from afsim_lite.builder.drafts import Draft
@@ -158,7 +158,7 @@ class LinkResolver:
     def _find(self, platform: Draft, kind: str, name: Word) -> Draft | None:
         part = platform.child(kind, name.text)
         if part is None and not platform.is_incomplete:
-            help = self._drafting.advice(name, kind, _part_names(platform, kind))
+            help = self._drafting.advice(name, kind, platform.child_names(kind))
             for other in platform.each("part") if help else ():
                 if other.type_name == name.text:
                     help = f"`{name.text}` is a type; the part of that type is `{other.name}`"
@@ -175,9 +175,5 @@ def comm_names(platforms: Iterable[Draft]) -> dict[str, None]:
     return {
         name: None
         for each in dict.fromkeys(platforms)
-        for name in ([ANY_COMM] if each.is_incomplete else _part_names(each, "comm"))
+        for name in ([ANY_COMM] if each.is_incomplete else each.child_names("comm"))
     }
-
-
-def _part_names(platform: Draft, kind: str) -> Iterator[str]:
-    return (part.name for part in platform.each("part") if part.definition.keyword == kind)

@@ -47,7 +47,7 @@ OBSERVER_COMMANDS = [
 
 
 def observers_of(top: Draft, site: Site, triage: Triage) -> tuple[Observer, ...]:
-    enabled: dict[tuple[EventKind, str], Span] = {}
+    enabled: dict[EventKind, dict[str, Span]] = {}
     for use in (use for block in top.each("observer") for use in block.uses("enable")):
         event, script = use.value
         kind = EVENTS.get(event.text)
@@ -57,12 +57,17 @@ def observers_of(top: Draft, site: Site, triage: Triage) -> tuple[Observer, ...]
             problem = f"{kind.name} goes to logs and traces only, and cannot be observed"
             site.problems.report(Code.INVALID_VALUE, problem, event)
         elif use.command.name == "enable":
-            enabled[kind, script.text if script else default_script_name(kind)] = script or event
+            name = script.text if script else default_script_name(kind)
+            enabled.setdefault(kind, {})[name] = script or event
+        elif script is None:
+            enabled.pop(kind, None)
         else:
-            for key in [key for key in enabled if key[0] is kind]:
-                if script is None or key[1] == script.text:
-                    del enabled[key]
-    found = (_observer(kind, name, at, top, site) for (kind, name), at in enabled.items())
+            enabled.get(kind, {}).pop(script.text, None)
+    found = (
+        _observer(kind, name, at, top, site)
+        for kind, scripts in enabled.items()
+        for name, at in scripts.items()
+    )
     return tuple(each for each in found if each is not None)
 
 
@@ -71,7 +76,7 @@ def _observer(kind: EventKind, name: str, at: Span, top: Draft, site: Site) -> O
     form = f"script void {name}({', '.join(kind.parameters)})"
     if function is None:
         if not site.scope.may_hide(name):
-            match = typo_of(name, site.scope.functions)
+            match = site.drafting.hints.get(at, typo_of, name, site.scope.functions)
             help = f"did you mean `{match}`?" if match else f"define `{form}` at the top level"
             site.problems.report(Code.UNDEFINED_NAME, f"there is no script `{name}`", at, help)
         return None

@@ -8,6 +8,7 @@ from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.inheritance import Inheritance
 from afsim_lite.builder.links import LinkResolver, comm_names
+from afsim_lite.builder.parts.exchange import check_mass_claims
 from afsim_lite.builder.routes import Routes
 from afsim_lite.builder.scripting import scope_of, scripts_of
 from afsim_lite.builder.site import Site
@@ -101,7 +102,6 @@ class Freezer:
         self._routes = routes
         self._compiler = compiler
         self._drafting = drafting
-        self._problems = drafting.problems
         named = (
             use.value[0] for draft in platforms.values() for use in draft.uses("command_chain")
         )
@@ -111,7 +111,7 @@ class Freezer:
 
     def site(self, platform: Draft, scope: Scope) -> Site:
         links = LinkResolver(platform, self._platforms, self._chains, self._comms, self._drafting)
-        return Site(self._problems, self._compiler, scope, platform, links)
+        return Site(self._drafting, self._compiler, scope, platform, links)
 
     def platform(self, name: str, draft: Draft) -> PlatformSettings:
         # Besides its children, a platform's parts and scripts depend only on these two settings.
@@ -124,6 +124,7 @@ class Freezer:
         if key not in self._contents:
             site = self.site(draft, scope_of(draft, self._top, self._compiler))
             self._check_part_names(draft)
+            check_mass_claims(draft, site.problems)
             parts = (self._part(each, site) for each in draft.each("part"))
             self._contents[key] = site, tuple(filter(None, parts)), scripts_of(draft, site)
         site, settings, scripts = self._contents[key]

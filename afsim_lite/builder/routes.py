@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.models.motion.route import Route, Waypoint, is_vertical
+from afsim_lite.scripts.compiler import function_name
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import Block, Use
 from afsim_lite.text.codes import Code
 from afsim_lite.text.defines import UNDEFINED
-from afsim_lite.text.spelling import suggestion
 from afsim_lite.text.words import Frame, Word
 
 Stop = dict[str, Use]
@@ -28,6 +28,7 @@ class Routes:
         self._order: dict[Draft | Use, int] = {}
         self._frozen: dict[Draft, Route] = {}
         self._scripts: dict[Draft, list[Use]] = {}
+        self._checked: set[tuple[Draft, Scope]] = set()
         drafting.rules |= {"route": self._set_route, "named_route": self._define}
         drafting.actions["use_route"] = self._use_route
 
@@ -49,20 +50,24 @@ class Routes:
                 last.word if isinstance(last, Use) else last.place,
                 "add one, such as `add mover WSF_GROUND_MOVER end_mover`",
             )
-        for use in self._scripts[route]:
-            self._check_script(use, scope)
+        if (route, scope) not in self._checked:
+            self._checked.add((route, scope))
+            for use in self._scripts[route]:
+                self._check_script(use, scope)
         return self._frozen[route]
 
     def check_named_scripts(self, top: Draft, platforms: dict[str, Draft]) -> None:
         """Any platform may be sent along a named route, so some host must have its scripts."""
-        for use in (use for route in self._named.values() for use in self._scripts[route]):
-            hosts = (top, *platforms.values())
-            if not any(
-                host.is_incomplete or host.child("function", use.value.text) for host in hosts
-            ):
-                self._problems.report(
-                    Code.UNDEFINED_NAME, f"there is no script `{use.value.text}`", use.value
-                )
+        uses = [use for route in self._named.values() for use in self._scripts[route]]
+        hosts = dict.fromkeys([top, *platforms.values()] if uses else [])
+        if any(host.is_incomplete for host in hosts):
+            return
+        known = {
+            function_name(each.definition): None for host in hosts for each in host.each("function")
+        }
+        for use in uses:
+            if use.value.text not in known:
+                self._drafting.report_undefined("script", use.value, known)
 
     def check_followed(self, scripts: Iterable[Block]) -> None:
         """Checks each route that a `FollowRoute` spells out."""
@@ -98,17 +103,14 @@ class Routes:
 
     def _find(self, use: Use) -> Draft | None:
         if use.value.text not in self._named:
-            self._drafting.report_undefined("route", use.value, list(self._named))
+            self._drafting.report_undefined("route", use.value, self._named)
         return self._named.get(use.value.text)
 
     def _check_script(self, use: Use, scope: Scope) -> None:
         name = use.value.text
         found = scope.find_function(name)
         if found is None and not scope.may_hide(name):
-            help = suggestion(name, scope.function_names(), "scripts")
-            self._problems.report(
-                Code.UNDEFINED_NAME, f"there is no script `{name}`", use.value, help
-            )
+            self._drafting.report_undefined("script", use.value, scope.function_names())
         elif found is not None and found[1].parameters:
             problem = f"a waypoint cannot execute `{name}`, since it has parameters"
             self._problems.report(Code.SCRIPT_TYPE, problem, use.value)
@@ -177,7 +179,7 @@ class Routes:
             if "goto" in values:
                 following = labels.get(values["goto"].text)
                 if following is None and not route.has_mistakes():
-                    self._drafting.report_undefined("label", values["goto"], list(labels))
+                    self._drafting.report_undefined("label", values["goto"], labels)
             latitude, longitude = values["position"]
             waypoints.append(
                 Waypoint(

@@ -90,7 +90,6 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
     )
     if not top.is_incomplete:
         routes.check_followed(compiler.checked)
-    for draft in dict.fromkeys([*platforms.values(), *inheritance.types.values()]):
-        check_unused_scripts(draft, scope, compiler)
+    check_unused_scripts(platforms.values(), inheritance.types.values(), scope, compiler)
     triage.finish()
     return scenario, Drafts(top, types, platforms)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Reversible
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.random_values import RANDOM_PERIOD
@@ -83,14 +83,26 @@ def scripts_of(draft: Draft, site: Site) -> Scripts:
     )
 
 
-def check_unused_scripts(draft: Draft, outer: Scope, compiler: ScriptCompiler) -> None:
+def check_unused_scripts(
+    platforms: Iterable[Draft], types: Reversible[Draft], top: Scope, compiler: ScriptCompiler
+) -> None:
     """Checks the scripts that no platform ended up with, as far as they make sense on their own."""
+    for draft in dict.fromkeys(platforms):
+        _check_unused(draft, top, compiler)
+    # Heirs come first and check what they inherit, which spares a long chain a scope for each type.
+    for draft in reversed(types):
+        written = (each for each in draft.definition.descendants() if each.script is not None)
+        if not compiler.checked.issuperset(written):
+            _check_unused(draft, top, compiler)
+
+
+def _check_unused(draft: Draft, outer: Scope, compiler: ScriptCompiler) -> None:
     if draft.is_left_out or all(block in compiler.checked for block in _all_scripts(draft)):
         return
     scope = scope_of(draft, outer, compiler, is_open=True)
     for child in draft.children.values():
         if child.definition.rule == "part":
-            check_unused_scripts(child, scope, compiler)
+            _check_unused(child, scope, compiler)
             continue
         for block in _all_scripts(child):
             if block.rule == "function" and block not in compiler.checked:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.links import LinkResolver
@@ -18,7 +18,9 @@ from afsim_lite.scripts.unit import Role
 from afsim_lite.syntax.tree import Block
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Problems
-from afsim_lite.text.spelling import suggestion
+
+if TYPE_CHECKING:
+    from afsim_lite.builder.drafting import Drafting
 
 Settings = TypeVar("Settings")
 
@@ -26,11 +28,15 @@ Settings = TypeVar("Settings")
 class Site(NamedTuple):
     """`scope` is that of the host being frozen; `platform` is the one it is or belongs to."""
 
-    problems: Problems
+    drafting: Drafting
     compiler: ScriptCompiler
     scope: Scope
     platform: Draft
     links: LinkResolver
+
+    @property
+    def problems(self) -> Problems:
+        return self.drafting.problems
 
     def fill(self, settings: Callable[..., Settings], draft: Draft, **given: Any) -> Settings:
         """Makes a named tuple, taking each field that is not given from the command of its name."""
@@ -63,10 +69,8 @@ class Site(NamedTuple):
         found = self.scope.find_variable(name)
         if found is None:
             if value.default is None and not self.scope.may_hide(name):
-                help = suggestion(name, self.scope.variable_names(), "script variables")
-                self.problems.report(
-                    Code.UNDEFINED_NAME, f"there is no script variable `{name}`", value.name, help
-                )
+                known = self.scope.variable_names()
+                self.drafting.report_undefined("script variable", value.name, known)
             return value.default
         distance, type = found
         if not type.is_number and type != UNKNOWN:

@@ -37,7 +37,7 @@ def show(files: tuple[str, ...], options: Options, platform: str | None, graph: 
     elif not fleets:
         click.echo("The scenario has no platforms.", err=True)
     else:
-        listing = Listing(drafts.top.definition, wiring, wording)
+        listing = Listing(wiring, wording)
         routes = {each.name: each.route for each in scenario.world.platforms}
         for position, (draft, names) in enumerate(fleets.items()):
             shown = with_one_route(draft, routes[names[0]], scenario.world.routes)

@@ -104,6 +104,7 @@ class BlockMaker(Transformer[Token, Block]):
             elif isinstance(node, Word):
                 _place_word(block, child.type, node)
             elif node is not None:
+                node.parent = block
                 block.items.append(node)
         return block
 

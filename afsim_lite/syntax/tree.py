@@ -14,7 +14,14 @@ if TYPE_CHECKING:
     from afsim_lite.syntax.vocabulary import Command
 
 
-class Use:
+class Node:
+    """`parent` is the block that holds it; the whole input, which has none, stands for its own."""
+
+    __slots__ = ("parent",)
+    parent: Block
+
+
+class Use(Node):
     """A command as a file gives it: from its `word` to its `last` one, with the value read."""
 
     __slots__ = ("command", "last", "value", "word")
@@ -30,7 +37,7 @@ class Use:
         return self.word.through(self.last)
 
 
-class Stray:
+class Stray(Node):
     """Words that could not be read. Whether that matters depends on the type of their block.
 
     They may have been meant to define `names`. After a loss, the block may lack anything.
@@ -65,7 +72,7 @@ class ScriptText:
         self.problems = problems
 
 
-class Block:
+class Block(Node):
     """`rule` is the grammar's name for the block, and `keyword` the word that opens it.
 
     `name` and `type` are None where the block has none, or where a mistake lost them.
@@ -74,6 +81,7 @@ class Block:
     __slots__ = ("closer", "items", "keyword", "name", "opener", "rule", "script", "type", "verb")
 
     def __init__(self, rule: str, opener: Word) -> None:
+        self.parent = self
         self.rule = rule
         self.opener = opener
         self.closer = opener
@@ -86,6 +94,11 @@ class Block:
 
     def blocks(self) -> Iterator[Block]:
         return (item for item in self.items if isinstance(item, Block))
+
+    def descendants(self) -> Iterator[Block]:
+        for block in self.blocks():
+            yield block
+            yield from block.descendants()
 
     def uses(self) -> Iterator[Use]:
         return (item for item in self.items if isinstance(item, Use))

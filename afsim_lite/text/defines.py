@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake, Problems
 from afsim_lite.text.sources import Excerpt, Passage, Span
-from afsim_lite.text.spelling import MOST_SUGGESTIONS, nearest, suggestion
+from afsim_lite.text.spelling import Hints, nearest, suggestion
 
 if TYPE_CHECKING:
     from afsim_lite.text.words import Word
@@ -36,7 +36,7 @@ class Defines:
         self._defined: dict[str, str] = {}
         self._spend = spend
         self._forecast_uses: set[str] = set()
-        self._nearest: dict[str, str | None] = {}
+        self._hints = Hints()
         self.places: dict[str, Word] = {}
         # Each name as it was defined, with the value that it had until then.
         self.history: list[tuple[str, str | None]] = []
@@ -89,9 +89,7 @@ class Defines:
         if value is None and colon:
             value = USE_OR_OPENING.sub(lambda inner: self.value_of(inner[0], at), default)
         if value is None:
-            if name not in self._nearest and len(self._nearest) < MOST_SUGGESTIONS:
-                self._nearest[name] = nearest(name, chain(self.given, self._defined))
-            match = self._nearest.get(name)
+            match = self._hints.get(name, nearest, name, chain(self.given, self._defined))
             help = f"add `$define {name} VALUE` above, or pass `-D {name}=VALUE`"
             help = f"did you mean `{match}`?" if match else help
             raise Mistake(Code.UNDEFINED_VARIABLE, f"`{name}` is not defined", at, help, name)

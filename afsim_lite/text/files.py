@@ -7,13 +7,14 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from afsim_lite.limits import Limits
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake, Problems, Refusal
 from afsim_lite.text.sources import File, Source, Span
-from afsim_lite.text.spelling import nearest, suggestion
+from afsim_lite.text.spelling import Hints, nearest, suggestion
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
@@ -24,6 +25,7 @@ GUESSED_ENCODINGS = {"gbk": "GBK", "cp1252": "Windows-1252"}
 LEAST_FILE_COST = 1_000
 # After this many includes, and at each doubling, the size of the whole input is forecast.
 FIRST_FORECAST = 64
+MOST_PLACES = 12
 
 _PATH_VARIABLE = re.compile(r"\$\(([^)]*)\)|\$\{([^}]*)\}")
 _COMMENT_OR_INCLUDE = re.compile(
@@ -59,6 +61,7 @@ class Files:
         self._includes = 0
         self._folders: list[str] = []
         self._path_variables: dict[str, str] = {}
+        self._hints = Hints()
 
     def open(self, name: str, included_at: Span | None = None) -> Source:
         path = self._overlay.real_path(name)
@@ -88,17 +91,17 @@ class Files:
         path = self._overlay.real_path(name)
         if once and path in self.read:
             return None
-        chain = [span.source.file for span in [at, *at.source.include_chain()]][::-1]
-        if any(file.path == path for file in chain):
-            names = " -> ".join([*(file.name for file in chain), name])
+        outer = [span.source.file for span in [at, *at.source.include_chain()]][::-1]
+        if any(file.path == path for file in outer):
+            names = " -> ".join([*(file.name for file in outer), name])
             help = "remove one of these includes, or use `include_once`"
             raise Mistake(Code.INCLUDE_CYCLE, f"include cycle: {names}", at, help)
-        if len(chain) > self._limits.include_depth:
+        if len(outer) > self._limits.include_depth:
             advice = self._limits.advice("include_depth")
             raise Refusal(Code.LIMIT_EXCEEDED, "includes are nested too deep", at, advice)
         self._includes += 1
         is_due = self._includes >= FIRST_FORECAST and self._includes.bit_count() == 1
-        if is_due and self._least_size(chain[0]) > self._limits.input_size:
+        if is_due and self._least_size(outer[0]) > self._limits.input_size:
             raise self._too_large(at)
         return self.open(name, at)
 
@@ -113,8 +116,12 @@ class Files:
         def value(match: re.Match[str]) -> str:
             name = match[1] or match[2] or ""
             if name not in self._path_variables:
-                help = suggestion(name, self._path_variables, "path variables")
-                help += "; define one with `define_path_variable NAME VALUE`"
+                hint = self._hints.get(
+                    name, suggestion, name, self._path_variables, "path variables"
+                )
+                help = (
+                    f"{hint}; " * bool(hint) + "define one with `define_path_variable NAME VALUE`"
+                )
                 raise Mistake(
                     Code.UNDEFINED_VARIABLE, f"undefined path variable `{name}`", at, help, name
                 )
@@ -148,13 +155,15 @@ class Files:
         return Refusal(Code.LIMIT_EXCEEDED, problem, at, self._limits.advice("input_size"))
 
     def _find(self, wanted: str, at: Span) -> str:
-        folders = [os.path.dirname(at.source.file.name), *reversed(self._folders), ""]
-        tried = list(dict.fromkeys(os.path.join(folder, wanted) for folder in folders))
-        for name in tried:
+        tried: dict[str, None] = {}
+        for folder in chain([os.path.dirname(at.source.file.name)], reversed(self._folders), [""]):
+            tried[name := os.path.join(folder, wanted)] = None
             if self._overlay.has_file(name):
                 tidy, real_path = os.path.normpath(name), self._overlay.real_path
                 return tidy if real_path(tidy) == real_path(name) else name
-        help = _similar_file(tried[0]) or "looked for " + ", ".join(tried)
+        beside = next(iter(tried))
+        places = ", ".join(islice(tried, MOST_PLACES)) + " and more" * (len(tried) > MOST_PLACES)
+        help = self._hints.get((beside,), _similar_file, beside) or f"looked for {places}"
         raise Mistake(Code.UNREADABLE_FILE, f"cannot find the file `{wanted}`", at, help)
 
     def _load(self, name: str, path: str, at: Span | None) -> File:

@@ -1,6 +1,6 @@
 """Finds the name that a user most likely meant."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 TYPO_EDITS = 2
@@ -9,6 +9,18 @@ MOST_CANDIDATES = 2_000
 LONGEST_NAME = 80
 # For the same reason only this many names get a suggestion; nobody reads more errors.
 MOST_SUGGESTIONS = 200
+
+
+class Hints:
+    """Works out a hint once for each key, and for no more keys than anyone would read."""
+
+    def __init__(self) -> None:
+        self._found: dict[object, str] = {}
+
+    def get(self, key: object, find: Callable[..., str | None], *arguments: object) -> str:
+        if key not in self._found and len(self._found) < MOST_SUGGESTIONS:
+            self._found[key] = find(*arguments) or ""
+        return self._found.get(key, "")
 
 
 def edits_between(first: str, second: str, most: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.wiring import Wiring
-from afsim_lite.syntax.tree import Block, Item, Use
+from afsim_lite.syntax.tree import Block, Use
 from afsim_lite.views.containers import deciding_uses, settled_containers
 from afsim_lite.views.defaults import defaults_of
 from afsim_lite.views.wording import Wording, spelled
@@ -23,14 +23,9 @@ class Line(NamedTuple):
 
 
 class Listing:
-    def __init__(self, tree: Block, wiring: Wiring, wording: Wording) -> None:
+    def __init__(self, wiring: Wiring, wording: Wording) -> None:
         self._wording = wording
         self._containers = settled_containers(wiring)
-        self._parents: dict[Item, Block] = {}
-        pending = list(tree.blocks())
-        for block in pending:
-            self._parents.update(dict.fromkeys(block.items, block))
-            pending += block.blocks()
         self._written: dict[Draft, list[Line]] = {}
 
     def body(self, draft: Draft, depth: int) -> Iterator[Line]:
@@ -50,7 +45,7 @@ class Listing:
                     opener = Line(depth, item.keyword, self._note(item))
                     yield False, lines and [opener, *lines, Line(depth, f"end_{item.keyword}")]
 
-        outermost = (each for each in draft.blocks if self._parents.get(each) not in applied)
+        outermost = (each for each in draft.blocks if each.parent not in applied)
         found = [entry for block in outermost for entry in entries(block, depth)]
         found.append((False, [Line(depth, f"# {each}", "default") for each in defaults_of(draft)]))
         if draft.definition.rule == "platform" or draft.part_type:
@@ -107,12 +102,11 @@ class Listing:
 
     def _note(self, item: Use | Block) -> str:
         origin = (item.word if isinstance(item, Use) else item.opener).origin
-        block, is_edit = self._parents[item], False
+        block, is_edit = item.parent, False
         while not block.rule.endswith("_type"):
-            is_edit = is_edit or block.verb == "edit"
-            if block not in self._parents:
+            if block.parent is block:
                 return f"{origin}, by an edit" if is_edit else origin
-            block = self._parents[block]
+            block, is_edit = block.parent, is_edit or block.verb == "edit"
         return f"{origin}, from {block.name.text if block.name else ''}"
 
 
@@ -128,7 +122,7 @@ def _header(block: Block) -> list[str]:
 
 
 def _live_uses(draft: Draft) -> set[Use]:
-    lists = dict(draft.lists)
+    lists = {key: draft.uses(key) for key in draft.lists}
     # A chain has one commander: the last that is named.
     lists["command_chain"] = [*{use.value[0]: use for use in draft.uses("command_chain")}.values()]
     return {*draft.settings.values(), *(use for uses in lists.values() for use in uses)}

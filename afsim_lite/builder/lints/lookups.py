@@ -9,7 +9,7 @@ from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import ScriptText
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
-from afsim_lite.text.spelling import MOST_SUGGESTIONS, suggestion
+from afsim_lite.text.spelling import suggestion
 
 _ANY_LOOKUP = re.compile("|".join(LOOKUPS))
 
@@ -18,7 +18,7 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
     names: dict[str, dict[str, None]] = {kind: {} for kind in LOOKUPS.values()}
     for draft in survey.in_use:
         names.get(draft.definition.keyword, {})[draft.name] = None
-    if any(each.is_left_out and each.definition.keyword == "processor" for each in survey.in_use):
+    if survey.has_foreign_processor():
         del names["container"], names["transactor"]  # it may hold any
     missing = (
         (kind, name, script.passage.span(call.name.start, call.end))
@@ -27,9 +27,9 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
         for (kind, name), call in _relied_on(script).items()
         if kind in names and name not in names[kind]
     )
-    for count, (kind, name, span) in enumerate(missing):
+    for kind, name, span in missing:
         problem = f"no {kind} is named `{name}`, so this is null and the call on it stops the run"
-        help = suggestion(name, names[kind], f"{kind}s") if count < MOST_SUGGESTIONS else ""
+        help = survey.hints.get((kind, name), suggestion, name, names[kind], f"{kind}s")
         yield Diagnostic(Code.NO_SUCH_PART, problem, span, help or "test it with `IsValid()` first")
 
 

@@ -10,6 +10,7 @@ from afsim_lite.builder.lints.calls import Calls
 from afsim_lite.builder.lints.traffic import Traffic
 from afsim_lite.builder.scenario import Drafts, Scenario
 from afsim_lite.builder.wiring import Station, Wiring
+from afsim_lite.text.spelling import Hints
 
 Case = TypeVar("Case")
 
@@ -24,16 +25,20 @@ class Survey:
         self.in_use = _within([drafts.top, *(group.draft for group in self.wiring.groups)])
         self.calls = Calls(self.in_use)
         self.traffic = Traffic(scenario, self.wiring, self.calls)
+        self.hints = Hints()
         self.traders = list(self.wiring.traders())
 
     def is_observed(self, event: str) -> bool:
         return any(each.kind.name == event for each in self.scenario.observers)
 
-    def has_unseen_partners(self) -> bool:
-        """Whether another simulation, or a processor that is left out, could take part."""
-        return self.scenario.dis is not None or any(
+    def has_foreign_processor(self) -> bool:
+        return any(
             each.is_left_out and each.definition.keyword == "processor" for each in self.in_use
         )
+
+    def has_unseen_partners(self) -> bool:
+        """Whether another simulation, or a processor that is left out, could take part."""
+        return self.scenario.dis is not None or self.has_foreign_processor()
 
     def always_faulty(self, kind: str, is_faulty: Callable[[Station], bool]) -> list[Station]:
         """A part of that kind for each definition that is faulty wherever it is used."""

@@ -8,7 +8,7 @@ from afsim_lite.builder.lints.survey import Survey, unanimous
 from afsim_lite.builder.wiring import Group, Trader
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
-from afsim_lite.text.spelling import nearest
+from afsim_lite.text.spelling import Hints, nearest
 
 Market = dict[tuple[str, bool], dict[Group, Trader]]
 
@@ -22,7 +22,7 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
             ((each.draft.definition, each.item), None if _partner(each, market) else each)
             for each in requestors
         ):
-            yield _nobody_offers(requestor, market)
+            yield _nobody_offers(requestor, market, survey.hints)
     for offeror in unanimous(
         (each.draft.definition, None if _reserves(each, survey) else each) for each in offerors
     ):
@@ -56,7 +56,7 @@ def _reserves(offeror: Trader, survey: Survey) -> bool:
     )
 
 
-def _nobody_offers(requestor: Trader, market: Market) -> Diagnostic:
+def _nobody_offers(requestor: Trader, market: Market, hints: Hints) -> Diagnostic:
     item, is_service = requestor.item
     kind, other_kind = ("service", "commodity") if is_service else ("commodity", "service")
     close: tuple[str, bool] | None = requestor.item
@@ -64,7 +64,7 @@ def _nobody_offers(requestor: Trader, market: Market) -> Diagnostic:
         help = "a platform cannot supply itself; put an offeror on another one"
     elif (close := (item, not is_service)) in market:
         help = f"`{item}` is offered as a {other_kind}; both sides must name the same kind"
-    elif match := nearest(item, (name for name, _ in market)):
+    elif match := hints.get(item, nearest, item, (name for name, _ in market)):
         close = (match, is_service) if (match, is_service) in market else (match, not is_service)
         help = f"did you mean `{match}`?"
     else:

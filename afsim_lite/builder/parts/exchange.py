@@ -17,8 +17,9 @@ from afsim_lite.models.exchange.transactor import TransactorSettings
 from afsim_lite.models.host import Script
 from afsim_lite.scripts.types import UNKNOWN, Type
 from afsim_lite.syntax.tree import Use
+from afsim_lite.syntax.vocabulary import Command
 from afsim_lite.text.codes import Code
-from afsim_lite.text.spelling import suggestion
+from afsim_lite.text.diagnostics import Problems
 
 MASSES = ("fuel", "payload")
 CALLBACKS = ("on_exchange_completed", "on_request_failed")
@@ -27,7 +28,6 @@ CALLBACKS = ("on_exchange_completed", "on_request_failed")
 def _settle(draft: Draft, site: Site) -> ExchangeSettings:
     found = (_container(each, site) for each in draft.each("container"))
     containers = {each.name: each for each in found if each is not None}
-    _check_claims(site)
     _check_interval_for(draft.settings.get("auto_request"), draft, site)
     pairings = dict.fromkeys(use.value for use in draft.uses("pairing"))
     return site.fill(
@@ -95,12 +95,7 @@ def _transactor(
     if site.require(draft, "container_name"):
         name = draft.settings["container_name"].value
         if processor.child("container", name.text) is None and not processor.is_incomplete:
-            help = suggestion(
-                name.text, [each.name for each in processor.each("container")], "containers"
-            )
-            site.problems.report(
-                Code.UNDEFINED_NAME, f"there is no container `{name.text}`", name, help
-            )
+            site.drafting.report_undefined("container", name, processor.child_names("container"))
         elif name.text in containers and containers[name.text].is_service:
             for use in _hooks(draft, "hook_to") + _hooks(draft, "exclusive_hook_to"):
                 problem = f"`{use.word.text}` needs a mass, but `{name.text}` holds a service"
@@ -168,30 +163,26 @@ def _hooks(transactor: Draft, form: str) -> list[Use]:
     ]
 
 
-def _check_claims(site: Site) -> None:
+def check_mass_claims(platform: Draft, problems: Problems) -> None:
     """One container at most may be each mass of a platform, and no container may be both."""
-    claims: list[tuple[tuple[str, str], Use]] = []
-    for processor in site.platform.each("part"):
-        for transactor in processor.each("transactor"):
-            container = (processor.name, transactor.value("container_name"))
-            for use in _hooks(transactor, "exclusive_hook_to"):
-                for other, earlier in claims:
-                    if (other == container) != (earlier.command is use.command):
-                        clash = (
-                            "a container cannot be two masses"
-                            if other == container
-                            else "two containers claim the same mass"
-                        )
-                        related = ((earlier.word, "the other claim"),)
-                        site.problems.report(
-                            Code.CONFLICTING_COMMANDS,
-                            f"`{use.word.text}`: {clash}",
-                            use.word,
-                            "",
-                            related,
-                        )
-                if all(earlier.command is not use.command for _, earlier in claims):
-                    claims.append((container, use))
+    claims = (
+        ((processor.name, transactor.value("container_name")), use)
+        for processor in platform.each("part")
+        for transactor in processor.each("transactor")
+        for use in _hooks(transactor, "exclusive_hook_to")
+    )
+    first_claims: dict[Command, tuple[tuple[str, str], Use]] = {}
+    for container, use in claims:
+        for other, earlier in first_claims.values():
+            if (other == container) != (earlier.command is use.command):
+                clash = (
+                    "a container cannot be two masses"
+                    if other == container
+                    else "two containers claim the same mass"
+                )
+                problem, related = f"`{use.word.text}`: {clash}", (earlier.word, "the other claim")
+                problems.report(Code.CONFLICTING_COMMANDS, problem, use.word, "", (related,))
+        first_claims.setdefault(use.command, (container, use))
 
 
 def _callbacks(draft: Draft, site: Site) -> dict[str, Script]:

@@ -11,7 +11,6 @@ from afsim_lite.models.sensor import Mode, Sensor, SensorSettings
 from afsim_lite.syntax import values
 from afsim_lite.syntax.vocabulary import Command
 from afsim_lite.text.codes import Code
-from afsim_lite.text.spelling import suggestion
 
 MODE_COMMANDS = [
     Command("frame_time", values.PERIOD, "The time between scans. Required."),
@@ -28,10 +27,7 @@ def _settle(draft: Draft, site: Site) -> SensorSettings:
     modes = modes or {"default": _mode(draft, draft, site)}
     initial = draft.settings.get("initial_mode")
     if initial is not None and initial.value.text not in modes and not draft.has_mistakes():
-        help = suggestion(initial.value.text, modes, "modes")
-        site.problems.report(
-            Code.UNDEFINED_NAME, f"there is no mode `{initial.value.text}`", initial.value, help
-        )
+        site.drafting.report_undefined("mode", initial.value, modes)
     return site.fill(
         SensorSettings,
         draft,
