@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
 from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_seconds
@@ -19,35 +21,39 @@ AFTER_ENDINGS: Final = 1 << 60
 EVENTS_PER_HEEDING: Final = 64
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
-class Task:
-    """Something that a timer sets off."""
-
-    def fire(self) -> None:
-        raise NotImplementedError
-
-    def origin(self) -> str:
-        """The input line to blame if this task never lets time pass."""
-        return ""
-
-
-@final
 class Timer:
-    """A task's place in the heap. Its owner starts it again and again, which saves allocation."""
+    """Something to be done at a time. Its owner may start it again and again.
 
-    def __init__(self, task: Task, is_ending: bool = False) -> None:
-        self.task = task
-        self.group: i64 = 0 if is_ending else AFTER_ENDINGS
+    `origin` is the input line to blame if it never lets time pass.
+    """
+
+    def __init__(self, origin: str, is_ending: bool = False) -> None:
         self.time = 0
         self.order: i64 = 0
         self.slot: i64 = IDLE
+        self.group: i64 = 0 if is_ending else AFTER_ENDINGS
         self.cause = NO_CAUSE
+        self.origin = origin
 
     def is_pending(self) -> bool:
         return self.slot != IDLE
 
-    def precedes(self, other: Timer) -> bool:
-        return self.time < other.time or (self.time == other.time and self.order < other.order)
+    def fire(self) -> None:
+        raise NotImplementedError
+
+
+@final
+class Call(Timer):
+    """Calls a function. A subclass of `Timer` is quicker, for what fires with every message."""
+
+    def __init__(
+        self, action: Callable[[], object], origin: str = "", is_ending: bool = False
+    ) -> None:
+        super().__init__(origin, is_ending)
+        self._action = action
+
+    def fire(self) -> None:
+        self._action()
 
 
 @final
@@ -63,11 +69,11 @@ class Scheduler:
         self.crowd = 0
         self.crowd_limit = limits.events_per_instant
         self.limits = limits
-        # Only the first `_size` are in the heap; the list never shrinks, since that reallocates.
-        self._heap: list[Timer] = []
+        # Only the first `_size` are in the heap; the vector never shrinks, as that reallocates.
+        self._heap = vec[Timer]()
         self._size: i64 = 0
         self._started: i64 = 0
-        # A timer that fires leaves the root vacant. Mostly its task starts another, which then
+        # A timer that fires leaves the root vacant. Mostly it starts another, which then
         # takes that place: one pass through the heap in place of two.
         self._is_root_vacant = False
 
@@ -90,7 +96,7 @@ class Scheduler:
             return
         size = self._size
         if size == len(self._heap):
-            self._heap.append(timer)
+            self._heap = append(self._heap, timer)
         self._size = size + 1
         self._rise(timer, size)
 
@@ -117,7 +123,6 @@ class Scheduler:
         """Fires at most `budget` timers due by `until`, and says whether that was all of them."""
         if until < self.now:
             return True
-        heap = self._heap
         while not self.stopped:
             if budget % EVENTS_PER_HEEDING == 0:
                 if budget == 0:
@@ -127,7 +132,7 @@ class Scheduler:
                 self._fill_root()
             if self._size == 0:
                 break
-            timer = heap[0]
+            timer = self._heap[0]
             time = timer.time
             if time > self.now:
                 if time > until:
@@ -135,11 +140,11 @@ class Scheduler:
                 self.now = time
                 self.crowd = 0
             elif self.crowd > self.crowd_limit:
-                raise self.standstill(timer.task.origin())
+                raise self.standstill(timer.origin)
             timer.slot = IDLE
             self._is_root_vacant = True
             self.cause = timer.cause
-            timer.task.fire()
+            timer.fire()
             budget -= 1
         if until > self.now and not self.stopped:
             self.now = until
@@ -162,9 +167,9 @@ class Scheduler:
         child = 2 * slot + 1
         while child < size:
             if child + 1 < size:
-                child += int(heap[child + 1].precedes(heap[child]))
+                child += int(_precedes(heap[child + 1], heap[child]))
             earlier = heap[child]
-            if timer.precedes(earlier):
+            if _precedes(timer, earlier):
                 break
             earlier.slot = slot
             heap[slot] = earlier
@@ -178,10 +183,14 @@ class Scheduler:
         while slot > 0:
             above = (slot - 1) >> 1
             parent = heap[above]
-            if not timer.precedes(parent):
+            if not _precedes(timer, parent):
                 break
             parent.slot = slot
             heap[slot] = parent
             slot = above
         timer.slot = slot
         heap[slot] = timer
+
+
+def _precedes(timer: Timer, other: Timer) -> bool:
+    return timer.time < other.time or (timer.time == other.time and timer.order < other.order)

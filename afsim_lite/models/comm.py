@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_ticks
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Timer
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.events import MESSAGE_RECEIVED, MESSAGE_TRANSMITTED
 from afsim_lite.models.links import ExternalLink
@@ -45,6 +46,8 @@ class Comm(Part):
         self._changes_seen = 0
         self._last_path: Transmission | None = None
         self._last_name = ""
+        self._last_message: Message | None = None
+        self._last_sent: Message | None = None
 
     def initialize(self) -> None:
         super().initialize()
@@ -54,7 +57,7 @@ class Comm(Part):
         """Sends a copy to each of the link's recipients, one at a time."""
         world = self.world
         if world.is_initializing:
-            world.hold(HeldTransmission(self, message, link))
+            world.hold(partial(self.send, message, link))
         elif link.audience == "platform":
             self._send_to(message, world.platforms.get(link.name), link.to)
         else:
@@ -76,9 +79,7 @@ class Comm(Part):
             self.discard(message, "out_of_range")
             return
         self.transmitted += 1
-        sent = message.stamped(
-            message.serial, message.created, message.originator, self.platform.name
-        )
+        sent = self._as_sender(message)
         if self.events.active:
             values = (sent.serial, sent.type, receiver.platform.name)
             self.report(MESSAGE_TRANSMITTED, values, (self, sent))
@@ -86,7 +87,7 @@ class Comm(Part):
         flight = (
             0 if speed == math.inf else to_ticks(self.platform.range_to(receiver.platform) / speed)
         )
-        self.scheduler.start(Timer(Arrival(self, receiver, sent)), flight)
+        self.scheduler.start(Arrival(self, receiver, sent), flight)
 
     def take_in(self, message: Message, sender: Comm) -> None:
         if not self.platform.is_valid:
@@ -136,6 +137,15 @@ class Comm(Part):
             else:
                 self.queue.admit(message, duration, path)
 
+    def _as_sender(self, message: Message) -> Message:
+        # The recipients of a broadcast share one copy.
+        sent = self._last_sent
+        if sent is None or message is not self._last_message:
+            name = self.platform.name
+            sent = message.stamped(message.serial, message.created, message.originator, name)
+            self._last_message, self._last_sent = message, sent
+        return sent
+
     def _recipients_of(self, link: ExternalLink) -> list[Platform]:
         chains = self.world.chains
         if link is not self._last_link or chains.changes != self._changes_seen:
@@ -179,8 +189,9 @@ class Transmission(Destination):
 
 
 @final
-class Arrival(Task):
+class Arrival(Timer):
     def __init__(self, sender: Comm, receiver: Comm, message: Message) -> None:
+        super().__init__(sender.origin)
         self._sender = sender
         self._receiver = receiver
         self._message = message
@@ -191,17 +202,3 @@ class Arrival(Task):
         loops.path = self._path
         self._receiver.take_in(self._message, self._sender)
         loops.path = None
-
-    def origin(self) -> str:
-        return self._sender.origin
-
-
-@final
-class HeldTransmission(Task):
-    def __init__(self, comm: Comm, message: Message, link: ExternalLink) -> None:
-        self._comm = comm
-        self._message = message
-        self._link = link
-
-    def fire(self) -> None:
-        self._comm.send(self._message, self._link)

@@ -42,8 +42,8 @@ class Fuel(Part):
         own = self.own
         for name, level in (("bingo", own.bingo_quantity), ("reserve", own.reserve_quantity)):
             if level is not None:
-                stock.add_mark(name, level, watcher)
-        stock.add_mark("empty", 0.0, watcher)
+                stock.add_mark(name, level, watcher, self.origin)
+        stock.add_mark("empty", 0.0, watcher, self.origin)
         self.set_consumption_rate(own.consumption_rate)
 
     def finish_initializing(self) -> None:
@@ -106,6 +106,3 @@ class FuelWatcher(StockWatcher):
 
     def mark_reached(self, name: str) -> None:
         self._fuel.reach(name)
-
-    def origin(self) -> str:
-        return self._fuel.origin

@@ -11,7 +11,7 @@ from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Timer
 from afsim_lite.kernel.streams import Dice, Distribution, Sampler, Stream, constant
 from afsim_lite.text.spelling import suggestion
 
@@ -127,7 +127,7 @@ class Host:
         """Starts a new chain of updates; zero ends them."""
         self.update_interval = seconds
         if self._updates is not None:
-            self.scheduler.cancel(self._updates.timer)
+            self.scheduler.cancel(self._updates)
             self._periodic.remove(self._updates)
             self._updates = None
         if self._is_initialized and seconds > 0.0:
@@ -166,7 +166,7 @@ class Host:
 
     def stop_timers(self) -> None:
         for periodic in self._periodic:
-            self.scheduler.cancel(periodic.timer)
+            self.scheduler.cancel(periodic)
 
     def stream(self, purpose: str) -> Stream:
         return Stream(self.world.seeds, (*self.path, purpose))
@@ -229,20 +229,19 @@ def _too_deep(world: World) -> RunError:
     return RunError(problem, help="break the chain with ExecuteAtTime(TIME_NOW, ...)")
 
 
-class Periodic(Task):
+class Periodic(Timer):
     """Acts after each interval for as long as its host is on, `turns` times at most."""
 
     def __init__(self, host: Host, interval: Sampler, origin: str, turns: int = ENDLESS) -> None:
-        self.timer = Timer(self)
+        super().__init__(origin)
         self.host = host
         self.interval = interval
         self._scheduler = host.scheduler
         self._turns_left = turns
-        self._origin = origin
 
     def start(self) -> None:
         if self._turns_left > 0:
-            self._scheduler.start(self.timer, to_ticks(self.interval.draw()))
+            self._scheduler.start(self, to_ticks(self.interval.draw()))
 
     def fire(self) -> None:
         self._turns_left -= 1
@@ -252,9 +251,6 @@ class Periodic(Task):
 
     def act(self) -> None:
         raise NotImplementedError
-
-    def origin(self) -> str:
-        return self._origin
 
 
 @final
@@ -274,20 +270,17 @@ class Repeated(Periodic):
 
 
 @final
-class ScriptCall(Task):
+class ScriptCall(Timer):
     def __init__(self, host: Host, owner: Host, script: Script, origin: str) -> None:
+        super().__init__(origin or host.origin)
         self._host = host
         self._owner = owner
         self._script = script
-        self._origin = origin
 
     def start_at(self, time: int) -> None:
         scheduler = self._host.scheduler
-        scheduler.start(Timer(self), time - scheduler.now)
+        scheduler.start(self, time - scheduler.now)
 
     def fire(self) -> None:
         if self._host.on:
             self._owner.call(self._script)
-
-    def origin(self) -> str:
-        return self._origin or self._host.origin

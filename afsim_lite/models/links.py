@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple, final
 
-from afsim_lite.kernel.scheduler import Task
 from afsim_lite.models.message import Message
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Links:
         part = self._part
         world = part.world
         if world.is_initializing:
-            world.hold(HeldSend(self, message))
+            world.hold(partial(self.send, message))
             return
         scheduler = part.scheduler
         cause = scheduler.cause
@@ -70,13 +70,3 @@ class Links:
                 return
             comm.send(message, link)
             scheduler.cause = cause
-
-
-@final
-class HeldSend(Task):
-    def __init__(self, links: Links, message: Message) -> None:
-        self._links = links
-        self._message = message
-
-    def fire(self) -> None:
-        self._links.send(self._message)

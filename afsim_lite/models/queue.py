@@ -6,7 +6,7 @@ from bisect import insort
 from typing import Final, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Timer
 from afsim_lite.kernel.statistics import Metrics, Samples
 from afsim_lite.models.events import MESSAGE_PROCESSING_STARTED, MESSAGE_QUEUED
 from afsim_lite.models.host import Variable
@@ -31,25 +31,21 @@ class Destination:
 
 
 @final
-class Job(Task):
+class Job(Timer):
     """A message's stay in a queue. Jobs are reused, so a steady queue allocates none."""
 
     def __init__(self, queue: Queue, message: Message, destination: Destination) -> None:
+        super().__init__(queue.owner.origin, is_ending=True)
         self.queue = queue
         self.message = message
         self.destination = destination
         self.arrival = 0
         self.service = 0
-        self.cause = 0
         self.path: Hop | None = None
         self.next: Job | None = None
-        self.timer = Timer(self, is_ending=True)
 
     def fire(self) -> None:
         self.queue.finish(self)
-
-    def origin(self) -> str:
-        return self.queue.owner.origin
 
 
 @final
@@ -175,10 +171,10 @@ class Queue:
 
     def clear(self) -> list[Message]:
         """Empties the queue and returns what it held: those in service, then those waiting."""
-        held = [job for job in self._jobs if job.timer.is_pending()]
-        held.sort(key=lambda job: job.timer.order)
+        held = [job for job in self._jobs if job.is_pending()]
+        held.sort(key=lambda job: job.order)
         for job in held:
-            self._scheduler.cancel(job.timer)
+            self._scheduler.cancel(job)
         while self.waiting > 0:
             held.append(self._take_waiting())
         self._ticks_busy += self.busy * self._scheduler.now
@@ -212,11 +208,11 @@ class Queue:
         scheduler = self._scheduler
         wait = to_seconds(scheduler.now - job.arrival)
         self._waits.add(wait)
-        scheduler.start(job.timer, job.service)
+        scheduler.start(job, job.service)
         if self._events.active:
             values = (wait, to_seconds(job.service), self.waiting)
             self.owner.report_message(MESSAGE_PROCESSING_STARTED, job.message, values, self.waiting)
-            job.timer.cause = scheduler.cause
+            job.cause = scheduler.cause
 
     def _line_for(self, priority: int) -> Line:
         line = self._lines.get(priority)

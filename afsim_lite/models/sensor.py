@@ -47,7 +47,7 @@ class Sensor(Part):
         self.mode = name
         if changes_pace:
             self._frames.interval = self._frame_time()
-            if self._frames.timer.is_pending():
+            if self._frames.is_pending():
                 self._frames.start()
 
     def scan(self) -> None:

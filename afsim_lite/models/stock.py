@@ -6,7 +6,7 @@ import math
 from typing import Final, final
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
-from afsim_lite.kernel.scheduler import Scheduler, Task, Timer
+from afsim_lite.kernel.scheduler import Call, Scheduler
 from afsim_lite.kernel.statistics import Gauge
 
 # A generous bound on the relative error that one floating-point operation adds.
@@ -40,9 +40,6 @@ class StockWatcher:
     def stock_changed(self) -> None:
         """The level jumped, or a promise or a flow ended."""
 
-    def origin(self) -> str:
-        return ""
-
     def mark_reached(self, name: str) -> None:
         """The level fell to a mark."""
 
@@ -63,7 +60,7 @@ class Mark:
 
 
 @final
-class Stock(Task):
+class Stock:
     """Flows are booked only when they end, so a long transfer gathers no round-off.
 
     Call `settle` before changing a flow that the stock holds, and `replan` afterwards.
@@ -87,7 +84,8 @@ class Stock(Task):
         # How far round-off may have carried the level; anything this near a bound is at it.
         self._slack = 0.0
         self._marks: list[Mark] = []
-        self._timer: Timer | None = None
+        self._timer: Call | None = None
+        self._origin = ""
         self._due_level = 0.0
         # What was borrowed to put the level exactly on a mark, until a flow ends.
         self._borrowed = 0.0
@@ -151,7 +149,9 @@ class Stock(Task):
         self.burn_rate = rate
         self.replan()
 
-    def add_mark(self, name: str, level: float, watcher: StockWatcher) -> None:
+    def add_mark(self, name: str, level: float, watcher: StockWatcher, origin: str) -> None:
+        """`origin` is the input line to blame if reaching marks never lets time pass."""
+        self._origin = origin
         self._marks.append(Mark(name, level, watcher, self.level() > level))
         self._marks.sort(key=lambda mark: -mark.level)
 
@@ -207,10 +207,12 @@ class Stock(Task):
         for watcher in self.watchers:
             watcher.stock_changed()
 
-    def origin(self) -> str:
-        return self._marks[0].watcher.origin() if self._marks else ""
+    def restart_metrics(self) -> None:
+        self.settle()
+        self.history.restart(self._scheduler.now)
+        self.burned = self.adjusted = 0.0
 
-    def fire(self) -> None:
+    def _meet_due_level(self) -> None:
         self.settle()
         level = self._due_level
         # The clock rounds to a tick, so the level misses its mark by a hair.
@@ -232,11 +234,6 @@ class Stock(Task):
         self.notify()
         for mark in reached:
             mark.watcher.mark_reached(mark.name)
-
-    def restart_metrics(self) -> None:
-        self.settle()
-        self.history.restart(self._scheduler.now)
-        self.burned = self.adjusted = 0.0
 
     def _arm_marks(self, level: float) -> None:
         for mark in self._marks:
@@ -266,7 +263,7 @@ class Stock(Task):
 
     def _wake(self, seconds: float, level: float) -> None:
         if self._timer is None:
-            self._timer = Timer(self, is_ending=True)
+            self._timer = Call(self._meet_due_level, self._origin, is_ending=True)
         self._due_level = level
         self._scheduler.start(self._timer, to_ticks(seconds))
 

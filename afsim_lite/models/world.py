@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.events import EventStream
-from afsim_lite.kernel.scheduler import NO_CAUSE, Scheduler, Task, Timer
+from afsim_lite.kernel.scheduler import NO_CAUSE, Call, Scheduler
 from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.kernel.streams import Seeds
 from afsim_lite.limits import Limits
@@ -72,7 +73,7 @@ class World:
         self.chains = Chains(self.platforms)
         self._roster: list[Platform] | None = None
         self._everyone: Neighbours | None = None
-        self._held: list[Timer] = []
+        self._held: list[tuple[Callable[[], None], int]] = []
         self.top = Host(self, None, (), settings.scripts, "")
 
     def populate(self) -> None:
@@ -84,7 +85,7 @@ class World:
         for each in by_time.pop(0, []):
             self.add(each)
         for time, later in by_time.items():
-            self.scheduler.start(Timer(Creation(self, later)), time)
+            self.scheduler.start(Call(partial(self._create, later)), time)
 
     def start(self) -> None:
         self.is_initializing = True
@@ -108,6 +109,12 @@ class World:
         platform = Platform(self, settings, self._last_visitor)
         self.visitors[platform.index] = platform
         return self._enter(platform)
+
+    def _create(self, platforms: list[PlatformSettings]) -> None:
+        """Brings in the platforms that share a later `creation_time`."""
+        self.is_initializing = True
+        self.initialize([self.add(each) for each in platforms])
+        self.release_held()
 
     def _enter(self, platform: Platform) -> Platform:
         self.platforms[platform.name] = platform
@@ -136,18 +143,16 @@ class World:
             platform.finish_initializing()
         self.scheduler.cause = NO_CAUSE
 
-    def hold(self, task: Task) -> None:
+    def hold(self, delivery: Callable[[], None]) -> None:
         """Keeps a delivery back until initialization is over."""
-        timer = Timer(task)
-        timer.cause = self.scheduler.cause
-        self._held.append(timer)
+        self._held.append((delivery, self.scheduler.cause))
 
     def release_held(self) -> None:
         self.is_initializing = False
         held, self._held = self._held, []
-        for timer in held:
-            self.scheduler.cause = timer.cause
-            timer.task.fire()
+        for delivery, cause in held:
+            self.scheduler.cause = cause
+            delivery()
 
     def script_origin(self) -> str:
         """The running script's line. Finding it is slow, so it is empty while of no use."""
@@ -195,18 +200,3 @@ class World:
         if self.market.outside is not None:
             self.market.outside.write_metrics(metrics)
         return metrics
-
-
-@final
-class Creation(Task):
-    """Brings in the platforms that share a later `creation_time`."""
-
-    def __init__(self, world: World, platforms: list[PlatformSettings]) -> None:
-        self._world = world
-        self._platforms = platforms
-
-    def fire(self) -> None:
-        world = self._world
-        world.is_initializing = True
-        world.initialize([world.add(each) for each in self._platforms])
-        world.release_held()

@@ -9,17 +9,8 @@ from hypothesis import strategies as st
 
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.errors import RunError
-from afsim_lite.kernel.scheduler import Scheduler, Task, Timer
+from afsim_lite.kernel.scheduler import Call, Scheduler
 from afsim_lite.limits import Limits
-
-
-class Call(Task):
-    def __init__(self, action):
-        self.action = action
-
-    def fire(self):
-        self.action()
-
 
 STEPS = st.tuples(
     st.sampled_from(["start"] * 6 + ["cancel", "cancel", "run"]),
@@ -32,8 +23,7 @@ STEPS = st.tuples(
 def test_the_heap_agrees_with_a_sorted_list(steps):
     scheduler, fired, due, now = Scheduler(Limits()), [], {}, 0
     timers = [
-        Timer(Call(lambda n=n: fired.append((scheduler.now, n))), is_ending=n % 2 == 0)
-        for n in range(40)
+        Call(lambda n=n: fired.append((scheduler.now, n)), is_ending=n % 2 == 0) for n in range(40)
     ]
     for serial, (step, n, delay) in enumerate([*steps, ("run", 0, 99)]):
         if step == "start":
@@ -73,7 +63,7 @@ def test_so_it_does_when_tasks_start_and_cancel_timers(turns):
                     (each[0] for each in due.values()), default=None
                 )
 
-    timers = [Timer(Call(partial(fire, n)), is_ending=n % 2 == 0) for n in range(40)]
+    timers = [Call(partial(fire, n), is_ending=n % 2 == 0) for n in range(40)]
     for n in range(30):
         start(n, n % 7)
     assert scheduler.run(10_000, 10_000)
@@ -82,7 +72,7 @@ def test_so_it_does_when_tasks_start_and_cancel_timers(turns):
 
 def test_an_instant_that_never_ends_is_refused():
     scheduler = Scheduler(Limits(events_per_instant=50))
-    timer = Timer(Call(lambda: scheduler.start(timer, 0)))
+    timer = Call(lambda: scheduler.start(timer, 0))
     scheduler.start(timer, 1)
     with pytest.raises(RunError, match="time does not pass"):
         scheduler.run(5, 1000)

@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.events import EventKind, Value
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Call
 from afsim_lite.models.events import (
     EXCHANGE_COMPLETED,
     EXCHANGE_NEGOTIATED,
@@ -86,7 +86,7 @@ class Exchange(Flow):
         self._asked: Party | None = None
         self._scheduler = reporter.scheduler
         self._cause = reporter.scheduler.cause
-        self._timer: Timer | None = None
+        self._timer: Call | None = None
 
     def announce(self) -> None:
         if not self.step:
@@ -124,7 +124,7 @@ class Exchange(Flow):
         self.is_moving = True
         self.started = self._scheduler.now
         self.ends = self.started + duration
-        self._timer = Timer(TransferEnd(self), is_ending=True)
+        self._timer = Call(self.complete, self.origin, is_ending=True)
         self._scheduler.start(self._timer, duration)
         if not self._take(SUPPLIED):
             return
@@ -217,15 +217,3 @@ class Exchange(Flow):
 
     def waited(self) -> float:
         return to_seconds(self.started - self.opened)
-
-
-@final
-class TransferEnd(Task):
-    def __init__(self, exchange: Exchange) -> None:
-        self._exchange = exchange
-
-    def fire(self) -> None:
-        self._exchange.complete()
-
-    def origin(self) -> str:
-        return self._exchange.origin

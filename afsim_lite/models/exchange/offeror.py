@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, final
 
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Call
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, REQUESTED, SUPPLIED, Exchange
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.tender import Tender, slower
@@ -26,13 +26,13 @@ class Offeror(Transactor):
         self._reserved_rate = 0.0
         self._is_advertised = False
         # An ending, so that no newcomer at the same instant jumps the line.
-        self._next_turn = Timer(NextTurn(self), is_ending=True)
+        self._next_turn = Call(self.serve_line, settings.origin, is_ending=True)
         self._is_line_timing_out = False
         restocking = Restocking(self)
         self.stock.watchers.append(restocking)
         if settings.keep > 0.0:
             # Burning fuel can use up what was spare when it was offered.
-            self.stock.add_mark("keep", settings.keep, restocking)
+            self.stock.add_mark("keep", settings.keep, restocking, settings.origin)
 
     def state(self) -> str:
         if self.exchange is not None:
@@ -186,15 +186,3 @@ class Restocking(StockWatcher):
 
     def mark_reached(self, name: str) -> None:
         self._offeror.stop_at_keep()
-
-
-@final
-class NextTurn(Task):
-    def __init__(self, offeror: Offeror) -> None:
-        self._offeror = offeror
-
-    def fire(self) -> None:
-        self._offeror.serve_line()
-
-    def origin(self) -> str:
-        return self._offeror.settings.origin

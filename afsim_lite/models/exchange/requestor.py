@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, final
 
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Call
 from afsim_lite.kernel.statistics import Metrics, Samples
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange, Party
 from afsim_lite.models.exchange.separation import SeparationWatch
@@ -25,7 +25,7 @@ class Requestor(Transactor):
         self._reason = ""
         self._awaited: list[Offeror] = []
         self._waits = Samples()
-        self._negotiation = Timer(Negotiation(self))
+        self._negotiation = Call(self.negotiate, settings.origin)
         self._separation: SeparationWatch | None = None
 
     def state(self) -> str:
@@ -185,15 +185,3 @@ class Requestor(Transactor):
             for offeror in self._awaited:
                 del offeror.line[self]
             self._awaited = []
-
-
-@final
-class Negotiation(Task):
-    def __init__(self, requestor: Requestor) -> None:
-        self._requestor = requestor
-
-    def fire(self) -> None:
-        self._requestor.negotiate()
-
-    def origin(self) -> str:
-        return self._requestor.settings.origin

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Call
 from afsim_lite.models.exchange.exchange import Exchange
 from afsim_lite.models.motion.crossing import foresight, separation
 
@@ -14,16 +15,16 @@ if TYPE_CHECKING:
 
 
 @final
-class SeparationWatch(Task):
+class SeparationWatch:
     def __init__(self, exchange: Exchange, first: Platform, second: Platform, limit: float) -> None:
         self._exchange = exchange
         self._first = first
         self._second = second
         self._limit = limit
         self._scheduler = first.scheduler
-        self._parting = Timer(Parting(exchange), is_ending=True)
+        self._parting = Call(partial(exchange.cancel, "separated"), exchange.origin, is_ending=True)
         # A change of course starts this, so that it looks only once all who follow have turned too.
-        self._review = Timer(self, is_ending=True)
+        self._review = Call(self._look_ahead, exchange.origin, is_ending=True)
         first.course_timers.append(self._review)
         second.course_timers.append(self._review)
         self._scheduler.start(self._review, 0)
@@ -34,7 +35,7 @@ class SeparationWatch(Task):
         self._scheduler.cancel(self._review)
         self._scheduler.cancel(self._parting)
 
-    def fire(self) -> None:
+    def _look_ahead(self) -> None:
         scheduler = self._scheduler
         scheduler.cancel(self._parting)
         first, second = self._first.course, self._second.course
@@ -44,18 +45,3 @@ class SeparationWatch(Task):
             scheduler.start(self._parting, to_ticks(seconds))
         elif foresight(first, second) < remaining:
             scheduler.start(self._review, max(1, to_ticks(foresight(first, second))))
-
-    def origin(self) -> str:
-        return self._exchange.origin
-
-
-@final
-class Parting(Task):
-    def __init__(self, exchange: Exchange) -> None:
-        self._exchange = exchange
-
-    def fire(self) -> None:
-        self._exchange.cancel("separated")
-
-    def origin(self) -> str:
-        return self._exchange.origin

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Final, NamedTuple, final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
-from afsim_lite.kernel.scheduler import Task, Timer
+from afsim_lite.kernel.scheduler import Call
 from afsim_lite.kernel.statistics import Gauge, Metrics
 from afsim_lite.kernel.streams import Stream
 from afsim_lite.models.exchange.container import Container, Pace
@@ -61,7 +61,7 @@ class Transactor(Party):
         self._transferring = Gauge(processor.scheduler.now)
         self._longest_range = -math.inf
         self._service_times: Stream | None = None
-        self._time_out = Timer(TimeOut(self), is_ending=True)
+        self._time_out = Call(self.time_out, settings.origin, is_ending=True)
 
     def bind(self) -> None:
         masses = [self.platform.fuel] if self.settings.hook_to_fuel else []
@@ -185,15 +185,3 @@ class Transactor(Party):
         if exchange.offeror is not None:
             distance = exchange.requestor.platform.range_to(exchange.offeror.platform)
             self._longest_range = max(distance, self._longest_range)
-
-
-@final
-class TimeOut(Task):
-    def __init__(self, transactor: Transactor) -> None:
-        self._transactor = transactor
-
-    def fire(self) -> None:
-        self._transactor.time_out()
-
-    def origin(self) -> str:
-        return self._transactor.settings.origin

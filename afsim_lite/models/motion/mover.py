@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple, final
 
 from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_ticks
-from afsim_lite.kernel.scheduler import NO_CAUSE, Task, Timer
+from afsim_lite.kernel.scheduler import NO_CAUSE, Call
 from afsim_lite.models.geodesy import Point, geodesic, kept_geodesic
 from afsim_lite.models.motion.course import Course, Leg, course_along
 from afsim_lite.models.motion.plans import Itinerary, Plan
@@ -38,7 +39,7 @@ class Mover(Part):
         self.speed = own.minimum_speed
         self.is_paused = False
         self.plan = Plan(self)
-        self._timer = Timer(CourseEnd(self))
+        self._timer = Call(self._arrive, self.origin)
         # An arrival is caused by the order to go, however often the course changed on the way.
         self._ordered_by = NO_CAUSE
         self._itinerary = Itinerary(self, platform.settings.route)
@@ -49,7 +50,7 @@ class Mover(Part):
     def bind(self) -> None:
         super().bind()
         if self.platform.settings.route:
-            self.scheduler.start(Timer(Departure(self, self._itinerary)), 0)
+            self.scheduler.start(Call(partial(self._depart, self._itinerary)), 0)
             self._itinerary.begin()
 
     def is_free(self) -> bool:
@@ -124,6 +125,13 @@ class Mover(Part):
             self.scheduler.cancel(self._timer)
         platform.set_course(course)
 
+    def _depart(self, itinerary: Itinerary) -> None:
+        if self.platform.is_valid:
+            itinerary.greet(0)
+
+    def _arrive(self) -> None:
+        self.plan.arrive()
+
 
 def lead_followers(leader: Platform) -> None:
     """Has everyone who pursues a platform, directly or in a convoy, take aim again; each once."""
@@ -139,26 +147,3 @@ def lead_followers(leader: Platform) -> None:
                 seen.add(mover.platform)
                 platforms.append(mover.platform)
                 mover.take_course(None)
-
-
-@final
-class CourseEnd(Task):
-    def __init__(self, mover: Mover) -> None:
-        self._mover = mover
-
-    def fire(self) -> None:
-        self._mover.plan.arrive()
-
-    def origin(self) -> str:
-        return self._mover.origin
-
-
-@final
-class Departure(Task):
-    def __init__(self, mover: Mover, itinerary: Itinerary) -> None:
-        self._mover = mover
-        self._itinerary = itinerary
-
-    def fire(self) -> None:
-        if self._mover.platform.is_valid:
-            self._itinerary.greet(0)
