@@ -16,6 +16,7 @@ from afsim_lite.limits import DEFAULT_LIMITS, Limits
 from afsim_lite.models.events import events_matching
 from afsim_lite.run_files import RunFiles
 from afsim_lite.text.codes import NOTE
+from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.render import as_record, as_text
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def validate(
     limits: Limits = DEFAULT_LIMITS,
 ) -> list[Problem]:
     """Every problem in the files, which are read as one."""
-    return _problems(_check(files, defines, skip_unsupported, encoding, limits))
+    return problems_of(_check(files, defines, skip_unsupported, encoding, limits).diagnostics)
 
 
 def load(
@@ -86,7 +87,7 @@ def load(
         from click import unstyle
 
         text = "\n".join(as_text(each) for each in checked.diagnostics if each.severity != NOTE)
-        raise ScenarioError(unstyle(text), _problems(checked))
+        raise ScenarioError(unstyle(text), problems_of(checked.diagnostics))
     return checked.scenario
 
 
@@ -224,8 +225,8 @@ def _check(
     return check(names, Options(given, skip_unsupported, encoding, limits))
 
 
-def _problems(checked: Checked) -> list[Problem]:
-    records: list[Any] = [as_record(each) for each in checked.diagnostics]
+def problems_of(diagnostics: Iterable[Diagnostic]) -> list[Problem]:
+    records: list[Any] = [as_record(each) for each in diagnostics]
     return [Problem(**record) for record in records]
 
 

@@ -39,7 +39,7 @@ class RunFiles:
         trace, summary, report = (
             path and for_run(path, number, is_one_of_several) for path in (trace, summary, report)
         )
-        named = [path for path in (trace, summary, report) if path]
+        named = [path for path in (trace, summary, report) if path is not None]
         check_outputs(named, [file.path for file in simulation.scenario.files])
         simulation.files.reserved += named
         outputs = [

@@ -15,6 +15,7 @@ import click
 from afsim_lite import __version__
 from afsim_lite.cli.remarks import say
 from afsim_lite.output.files import OutputError
+from afsim_lite.text.spelling import suggestion
 
 COMMANDS = ("run", "validate", "show", "trace", "study", "examples", "lsp")
 FAILED, INTERRUPTED = 1, 130
@@ -29,6 +30,15 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"afsim_lite.cli.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(
+                f"there is no command {args[0]!r}; {suggestion(args[0], COMMANDS, 'commands')}"
+            )
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         """Turns what can go wrong outside the scenario into a message and an exit status."""

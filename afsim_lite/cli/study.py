@@ -12,6 +12,7 @@ import click
 from afsim_lite.builder.loading import Options
 from afsim_lite.cli.options import run_settings, scenario_inputs
 from afsim_lite.cli.remarks import SKIPPING_ADVICE, say
+from afsim_lite.cli.terminal import printing
 from afsim_lite.cli.values import named_values
 from afsim_lite.text.codes import Code
 from afsim_lite.text.safety import on_one_line, printable
@@ -163,14 +164,15 @@ def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
     if not shown:
         return
     console = Console(highlight=False)
-    print_results(console, result, shown)
-    console.print()
-    if any(row["runs"] > 1 for row in result.comparison):
-        legend = "Changes are paired by run: * the 95% interval excludes zero, ~ it does not."
-        console.print(Text(legend, "dim"), soft_wrap=True)
-    if len(shown) < len(result.metrics):
-        more = f"{len(shown)} of {len(result.metrics):,} metrics; choose with --metric GLOB."
-        console.print(Text(more, "dim"), soft_wrap=True)
+    with printing(console):
+        print_results(console, result, shown)
+        console.print()
+        if any(row["runs"] > 1 for row in result.comparison):
+            legend = "Changes are paired by run: * the 95% interval excludes zero, ~ it does not."
+            console.print(Text(legend, "dim"), soft_wrap=True)
+        if len(shown) < len(result.metrics):
+            more = f"{len(shown)} of {len(result.metrics):,} metrics; choose with --metric GLOB."
+            console.print(Text(more, "dim"), soft_wrap=True)
 
 
 def _print_remarks(result: StudyResult, out: str | None) -> None:

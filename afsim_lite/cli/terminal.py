@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
@@ -15,6 +16,7 @@ from afsim_lite.output.log import LogFormat
 from afsim_lite.text.safety import printable
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.progress import Progress
 
 SECONDS_BEFORE_PROGRESS = 1.0
@@ -104,3 +106,12 @@ def _start_bar(end: float) -> Progress:
     bar.add_task("Running", total=end)
     bar.start()
     return bar
+
+
+@contextmanager
+def printing(console: Console) -> Iterator[None]:
+    """Sends what a console prints to stdout. On a closed pipe, Rich itself would exit with 1."""
+    with console.capture() as captured:
+        yield
+    sys.stdout.write(captured.get())
+    sys.stdout.flush()

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from afsim_lite.cli.remarks import say
-from afsim_lite.cli.terminal import event_style
+from afsim_lite.cli.terminal import event_style, printing
 from afsim_lite.cli.values import Time, event_kinds
 from afsim_lite.kernel.events import EventKind
 from afsim_lite.models.events import EVENTS
 from afsim_lite.output.files import OutputError, check_outputs
 from afsim_lite.scripts.file_access import is_same_file
 from afsim_lite.text.safety import on_one_line
-from afsim_lite.traces.reader import NotInTrace, Trace, TraceError, read_trace
+from afsim_lite.traces.reader import NotInTrace, Trace, TraceError, is_trace, read_trace
 from afsim_lite.traces.wording import figure
 
 if TYPE_CHECKING:
@@ -249,8 +249,9 @@ def _warn_if_incomplete(opened: Trace) -> None:
 def _check_output(opened: Trace, out: str) -> None:
     from afsim_lite.traces.inputs import Inputs
 
-    if is_same_file(opened.path, out):
-        raise OutputError(f"`{out}` is the input trace, and will not be overwritten")
+    # Another trace is what `trace report *.jsonl` would name.
+    if os.path.isfile(out) and is_trace(out):
+        raise OutputError(f"`{out}` is a trace, and will not be overwritten")
     check_outputs([out], Inputs(opened).paths() if os.path.exists(out) else [])
 
 
@@ -276,9 +277,6 @@ def _print_tables(tables: Iterable[RenderableType]) -> None:
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = max(console.width, 200)
-    # Rich would end the process itself, with status 1, on a closed pipe.
-    with console.capture() as captured:
+    with printing(console):
         for table in tables:
             console.print(table)
-    sys.stdout.write(captured.get())
-    sys.stdout.flush()

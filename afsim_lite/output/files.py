@@ -90,7 +90,9 @@ def check_outputs(outputs: list[str], inputs: Iterable[str]) -> None:
     for position, path in enumerate(outputs):
         if any(is_same_file(path, each) for each in protected):
             raise OutputError(f"`{path}` is an input of this run, and will not be overwritten")
-        if os.path.isdir(path):
+        if not path:
+            raise OutputError("an output's name is empty")
+        if os.path.isdir(path) or not os.path.basename(path):
             raise OutputError(f"cannot write `{path}`: it is a folder")
         if path != os.devnull and any(is_same_file(path, each) for each in outputs[:position]):
             raise OutputError(f"two outputs are both named `{path}`")

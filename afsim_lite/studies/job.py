@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from afsim_lite import __version__
-from afsim_lite.api import Problem, ScenarioError
+from afsim_lite.api import ScenarioError, problems_of
 from afsim_lite.builder.loading import Checked, check
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.builder.simulation import Simulation
@@ -16,7 +16,7 @@ from afsim_lite.studies.design import Design, SettingError, StudyError, Variant,
 from afsim_lite.text.codes import NOTE
 from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.files import Overlay
-from afsim_lite.text.render import as_record, as_text
+from afsim_lite.text.render import as_text
 from afsim_lite.text.safety import on_one_line
 
 
@@ -78,8 +78,8 @@ def check_variants(job: Job, on_diagnostic: Callable[[str], object]) -> list[Loa
         where = on_one_line(in_variants(named, len(variants)))
         texts.append(f"{text}      ={where}\n" if where else text)
     if len(loaded) < len(variants):
-        records: list[Any] = [as_record(each) for each, _ in found.values()]
-        raise ScenarioError(click.unstyle("\n".join(texts)), [Problem(**each) for each in records])
+        problems = problems_of(each for each, _ in found.values())
+        raise ScenarioError(click.unstyle("\n".join(texts)), problems)
     for one in loaded:
         if one.scenario.dis is not None:
             raise StudyError(

@@ -223,6 +223,14 @@ def read_trace(path: str | os.PathLike[str]) -> Trace:
     return Trace(os.fspath(path))
 
 
+def is_trace(path: str) -> bool:
+    try:
+        Trace(path)
+    except TraceError:
+        return False
+    return True
+
+
 def _next_chunk(stream: BufferedIOBase) -> bytes:
     try:
         return stream.read1(BLOCK_BYTES)

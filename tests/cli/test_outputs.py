@@ -61,7 +61,14 @@ def test_a_summary_can_go_to_stdout():
     assert json.loads(afsim_lite("run", "-q", QUEUE, "--summary", "/dev/stdout").stdout)["run"] == 1
 
 
-def test_a_name_that_cannot_be_written_is_refused_before_the_run(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [("file/s.json", "`file` is not a folder"), ("new/", "it is a folder"), ("", "is empty")],
+)
+def test_a_name_that_cannot_be_written_is_refused_before_the_run(
+    tmp_path, monkeypatch, name, problem
+):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "file").touch()
-    with pytest.raises(OutputError, match="`file` is not a folder"):
-        api.Run(QUEUE, summary=tmp_path / "file" / "s.json")
+    with pytest.raises(OutputError, match=problem):
+        api.Run(QUEUE, summary=name)

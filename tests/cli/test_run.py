@@ -69,6 +69,12 @@ def test_no_output_overwrites_an_input(tmp_path, option):
     assert (tmp_path / "s.txt").read_text() == "end_time 1 sec"
 
 
+@pytest.mark.parametrize(("word", "meant"), [("valdiate", "`validate`"), (QUEUE.name, "run")])
+def test_a_word_that_is_no_command_gets_a_suggestion(word, meant):
+    done = afsim_lite(word)
+    assert (done.returncode, meant in done.stderr) == (2, True)
+
+
 def test_a_missing_file_is_an_error_that_suggests_the_right_one():
     done = afsim_lite("run", QUEUE.with_name("mmc_queu.txt"))
     assert done.returncode == 1

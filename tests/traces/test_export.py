@@ -94,6 +94,12 @@ def test_no_output_overwrites_an_input(sample, tmp_path, command):
     assert path.read_bytes() == sample.read_bytes()
 
 
+def test_no_output_overwrites_another_trace(sample, tmp_path, command):
+    other = shutil.copy(sample, tmp_path / "other.jsonl")
+    assert "is a trace" in command("report", sample, other, status=1).stderr
+    assert other.read_bytes() == sample.read_bytes()
+
+
 def test_an_unknown_format(sample, tmp_path, command):
     assert ".parquet" in command("export", sample, tmp_path / "out.xlsx", status=2).stderr
 
