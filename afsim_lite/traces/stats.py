@@ -35,7 +35,7 @@ _TALLY = f"""
         CASE WHEN latency IS NOT NULL THEN type ELSE reason END AS detail, {_BIN} AS bin,
         count(*) AS events, {_SKETCH}, max(queue_length) AS longest,
         arg_max(coalesce(queue_length, 0), seq) AS last_length,
-        max(seq) AS last_seq, max(time) AS last_time
+        max(seq) AS last_seq, max(time) AS last_time, max(cause) AS last_cause
     FROM (SELECT *, coalesce(wait, latency) AS value FROM events)
     GROUP BY ALL
 """
@@ -64,21 +64,31 @@ _LONGEST_QUEUES = """
         arg_max(last_length, last_seq) FILTER (NOT is_measured), 0)
     FROM stats_tally WHERE longest IS NOT NULL OR detail = 'off' GROUP BY ALL
 """
-_COMMS_THAT_QUEUED = """
-    SELECT platform, part FROM stats_tally WHERE event = 'MESSAGE_TRANSMITTED'
-    INTERSECT SELECT platform, part FROM stats_tally WHERE event = 'MESSAGE_PROCESSING_STARTED'
+# A transmission from the queue is caused by its start. So the counts show that all of a comm's
+# came that way, if none was lost on the transmitter and only the last can be unfinished.
+_SENDERS = """
+    CREATE OR REPLACE TEMP TABLE stats_senders AS
+    SELECT platform, part, sum(events) FILTER (is_sent AND is_measured) AS measured,
+        CASE WHEN NOT bool_or(is_start) THEN 'never'
+            WHEN count(*) FILTER (detail IN ('off', 'out_of_range')) = 0
+                AND sum(events) FILTER (is_start) - sum(events) FILTER (is_sent)
+                    = (max(last_seq) FILTER (is_start) > max(last_cause) FILTER (is_sent))::INTEGER
+            THEN 'always' ELSE 'sometimes' END AS queued
+    FROM (
+        SELECT *, event = 'MESSAGE_TRANSMITTED' AS is_sent,
+            event = 'MESSAGE_PROCESSING_STARTED' AS is_start
+        FROM stats_tally SEMI JOIN (FROM stats_tally WHERE event = 'MESSAGE_TRANSMITTED')
+        USING (platform, part))
+    GROUP BY platform, part
 """
-_ALL_TRANSMISSIONS = """
-    SELECT platform, part, events FROM stats_tally
-    WHERE event = 'MESSAGE_TRANSMITTED' AND is_measured
+_NEVER_QUEUED = """
+    SELECT platform, part, measured FROM stats_senders WHERE queued = 'never' AND measured > 0
 """
-_UNQUEUED_TRANSMISSIONS = """
+_NOT_ALWAYS_QUEUED = """
     WITH sending AS MATERIALIZED (
         SELECT platform, part, service IS NOT NULL AS is_start, if(is_start, seq, cause) AS start
-        FROM events
-        WHERE (service IS NOT NULL OR (event = 'MESSAGE_TRANSMITTED' AND time > $warmup))
-            AND (platform, part) IN (
-                SELECT (platform, part) FROM stats_tally WHERE event = 'MESSAGE_TRANSMITTED')
+        FROM events SEMI JOIN (FROM stats_senders WHERE queued <> 'always') USING (platform, part)
+        WHERE service IS NOT NULL OR (event = 'MESSAGE_TRANSMITTED' AND time > $warmup)
     )
     SELECT platform, part, count(*)
     FROM (FROM sending WHERE NOT is_start) ANTI JOIN (FROM sending WHERE is_start) USING (start)
@@ -225,16 +235,17 @@ def _add_messages(stats: TraceStats, connection: Connection) -> None:
 
 def _tally_unqueued(connection: Connection, warmup: float) -> None:
     """A message that takes no time to send skips the queue, and counts as a wait of zero."""
-    # Only where a comm has also used its queue does it take another pass to tell the two apart.
-    has_queued = connection.execute(_COMMS_THAT_QUEUED).fetchall()
+    connection.execute(_SENDERS)
+    # Only where a comm may have sent both ways does it take another pass to tell them apart.
+    is_mixed = connection.execute("FROM stats_senders WHERE queued = 'sometimes'").fetchall()
     connection.execute(
         f"""
         INSERT INTO stats_tally
             (platform, part, counted, event, is_measured, events, mean, low, high)
         SELECT *, 'MESSAGE_PROCESSING_STARTED', true, 0, 0, 0, 0
-        FROM ({_UNQUEUED_TRANSMISSIONS if has_queued else _ALL_TRANSMISSIONS})
+        FROM ({_NOT_ALWAYS_QUEUED if is_mixed else _NEVER_QUEUED})
         """,
-        {"warmup": warmup} if has_queued else {},
+        {"warmup": warmup} if is_mixed else {},
     )
 
 

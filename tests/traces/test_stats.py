@@ -60,6 +60,32 @@ def test_agrees_where_queues_are_skipped_or_emptied(tmp_path, warmup):
     check_agreement(tmp_path / "mixed.txt", tmp_path / "run.jsonl.gz", warmup=warmup)
 
 
+@pytest.mark.parametrize("skipping", [0, 1, 2])
+@pytest.mark.parametrize("end", [19, 21])
+@pytest.mark.parametrize(
+    "blink", ["", 'PLATFORM.Comm("radio").TurnOff(); PLATFORM.Comm("radio").TurnOn();']
+)
+def test_a_skipped_queue_is_not_taken_for_a_lost_or_unfinished_transmission(
+    tmp_path, skipping, end, blink
+):
+    """The transmitter is free at 4.5, 9 and 19 s, and busy at 11 and 21 s."""
+    link = "external_link platform b via radio"
+    empty = f"add processor empty LITE_MESSAGE_SOURCE interval 4.5 sec maximum_count {skipping}"
+    (tmp_path / "s.txt").write_text(f"""
+        platform a WSF_PLATFORM
+           add comm radio WSF_COMM_TRANSCEIVER transfer_rate 100 bits/sec end_comm
+           add processor large LITE_MESSAGE_SOURCE interval 5 sec message_size 200 bits {link}
+           end_processor
+           add processor twin LITE_MESSAGE_SOURCE interval 5 sec message_size 200 bits {link}
+              maximum_count 1 end_processor
+           {f"{empty} {link} end_processor" if skipping else ""}
+           execute at_time 11 sec absolute {blink} end_execute
+        end_platform
+        platform b WSF_PLATFORM add comm radio WSF_COMM_TRANSCEIVER end_comm end_platform
+    """)
+    check_agreement(tmp_path / "s.txt", tmp_path / "run.jsonl", end_time=end)
+
+
 @pytest.mark.parametrize(("warmup", "end"), [(2, 60), (6, 12), (10, 20), (22, 40), (30, 50)])
 def test_agrees_when_events_fall_on_the_limits(sample, tmp_path, warmup, end):
     check_agreement(sample.with_suffix(".txt"), tmp_path / "run.jsonl", warmup=warmup, end_time=end)
