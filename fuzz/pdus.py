@@ -1,7 +1,10 @@
-"""The DIS decoder, on bytes in memory. What it accepts must come through encoding unchanged."""
+"""The DIS decoder, on bytes in memory. What it accepts must be usable, and encode as it was."""
+
+import math
 
 from afsim_lite.dis.codec import EntityState, Logistics, Pdu, Supply, Type, decode, encode
 from afsim_lite.dis.logistics import described
+from afsim_lite.dis.motion import Reckoning
 from fuzz.mutations import mutated_bytes
 
 TANKER = (1, 2, 225, 4, 5, 0, 0)
@@ -9,7 +12,8 @@ TANKER = (1, 2, 225, 4, 5, 0, 0)
 
 def inputs(random):
     state = EntityState((1, 2, 3), 1, TANKER, velocity=(1.0, 2.0, 3.0), location=(6.4e6, 0.0, 0.0))
-    bodies = [state] + [
+    moving = state._replace(acceleration=(0.0, 1.0, 0.0), marking=b"TANKER")
+    bodies = [state, *(moving._replace(dead_reckoning=each) for each in (2, 5, 9))] + [
         Logistics(type, (1, 2, 3), (4, 5, 6), 1, (Supply(TANKER, 250.0),) * supplies)
         for type in Type
         if type != Type.ENTITY_STATE
@@ -27,6 +31,10 @@ def attempt(data):
     for pdu in whole:
         if isinstance(pdu.body, Logistics):
             described(pdu.body)
+        else:
+            course = Reckoning(pdu.body, 0, 144.0)
+            assert math.isfinite(course.start.slant_range_to(course.point_after(144.0)))
+            assert math.isfinite(course.pace + course.heading_after(144.0))
         # As text, since a field that is not used may be NaN.
         assert repr(list(decode(encode(pdu)))) == repr([pdu])
     return "decoded" if whole else "refused"

@@ -2,39 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 from afsim_lite.dis import codec
 from afsim_lite.dis.alarm import Alarm
 from afsim_lite.dis.codec import REPAIR, RESUPPLY, Logistics, Supply, Type
-from afsim_lite.dis.entities import Dealings, RemoteEntity
+from afsim_lite.dis.dealings import REPAIRS, REPEAT_SECONDS, Dealings, capabilities_of, reach_of
+from afsim_lite.dis.entities import RemoteEntity
 from afsim_lite.dis.quantities import on_wire, rounding_of
 from afsim_lite.models.exchange.exchange import ACCEPTED, COMPLETED, Exchange, Party
-from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.suppliers import NO_PROVIDER, Search
-from afsim_lite.models.exchange.transactor import Transactor
 
 if TYPE_CHECKING:
     from afsim_lite.dis.link import Link
-
-REPEAT_SECONDS = 5.0
-REPAIRS = "VEHICLE_REPAIR"
-
-
-def capabilities_of(transactor: Transactor) -> list[str]:
-    """Those that its processor pairs with its item."""
-    item = transactor.container.settings
-    return [
-        each.capability
-        for each in transactor.processor.own.pairings
-        if (each.item, each.is_service) == (item.item, item.is_service)
-    ]
-
-
-def reach_of(transactor: Transactor) -> float:
-    return transactor.own_reach.shared_with(Reach(math.inf))
 
 
 def purchase_for(
@@ -59,7 +40,7 @@ def purchase_for(
     search.reason = "no_answer"
     local = link.locals[requestor.platform.index]
     service = REPAIR if item.is_service else RESUPPLY
-    return Purchase(link, remote.dealings(local, service, is_provider=True), requestor)
+    return Purchase(link, remote.dealings(local, service, is_buying=True), requestor)
 
 
 def _nearest(link: Link, requestor: Requestor, capabilities: list[str]) -> RemoteEntity | None:
@@ -87,7 +68,7 @@ class Purchase(Party):
         self._is_repair = dealings.service == REPAIR
         item = self.exchange.request.item
         self._type = link.settings.entity_types[item]
-        self._unit = link.settings.wire_units.get(item, 1.0)
+        self._unit = link.wire_unit(item)
         self._units = 0.0
         self._asking = Alarm(requestor.scheduler, self._ask)
         self._has_asked = False
@@ -155,11 +136,14 @@ class Purchase(Party):
         is_completed = exchange.outcome == COMPLETED
         if self._is_repair and exchange.offeror is not None:
             result = codec.REPAIR_ENDED if is_completed else codec.REPAIR_INTERRUPTED
-            respond(self._link, dealings, result)
+            dealings.respond(result)
         elif is_completed:
-            self._send(Type.RESUPPLY_RECEIVED, 0, Supply(self._type, self._units))
+            dealings.send(Type.RESUPPLY_RECEIVED, supplies=self._supplies())
         elif self._has_asked and self._needs_cancel and not self._would_cancel_another():
-            self._send(Type.RESUPPLY_CANCEL, 0)
+            dealings.send(Type.RESUPPLY_CANCEL)
+
+    def _supplies(self) -> tuple[Supply, ...]:
+        return (Supply(self._type, self._units),)
 
     def _fitted(self, quantity: float) -> float:
         room = self._requestor.room()
@@ -169,18 +153,18 @@ class Purchase(Party):
         if not self._has_asked:  # a provider that has only just started does not know us yet
             self._dealings.local.publish()
         self._has_asked = True
-        self._dealings.has_responded = False
+        self._dealings.last_word = None
         if self._is_repair:
-            self._send(Type.SERVICE_REQUEST, REPAIR)
+            self._dealings.send(Type.SERVICE_REQUEST, REPAIR)
             self._asking.start(REPEAT_SECONDS)
         else:
             self._units = self._fitted(self.exchange.quantity)
-            self._send(Type.SERVICE_REQUEST, RESUPPLY, Supply(self._type, self._units))
+            self._dealings.send(Type.SERVICE_REQUEST, RESUPPLY, self._supplies())
 
     def _take_repair(self, pdu: Logistics) -> str:
         if pdu.code == codec.NOTHING_REPAIRED:
             self._needs_cancel = False
-            respond(self._link, self._dealings, codec.REPAIR_ENDED)
+            self._dealings.respond(codec.REPAIR_ENDED)
             self.exchange.note_cause()
             self.exchange.fail("not_repaired")
             return "nothing was repaired"
@@ -194,16 +178,4 @@ class Purchase(Party):
     def _would_cancel_another(self) -> bool:
         """A Resupply Cancel does not say which service it means."""
         local, remote = self._dealings.local, self._dealings.remote
-        return self._is_repair and bool(
-            remote.dealings(local, RESUPPLY, is_provider=True).purchases
-        )
-
-    def _send(self, type: Type, code: int, *supplies: Supply) -> None:
-        dealings = self._dealings
-        self._link.send(Logistics(type, dealings.local.id, dealings.remote.id, code, supplies))
-
-
-def respond(link: Link, dealings: Dealings, result: int) -> None:
-    response = Logistics(Type.REPAIR_RESPONSE, dealings.local.id, dealings.remote.id, result)
-    dealings.last_response = link.send(response)
-    dealings.has_responded = True
+        return self._is_repair and bool(remote.dealings(local, RESUPPLY, is_buying=True).purchases)

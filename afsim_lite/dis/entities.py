@@ -6,9 +6,10 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from afsim_lite.dis.alarm import Alarm
-from afsim_lite.dis.codec import DEACTIVATED, NO_TYPE, EntityId, EntityState, Pdu, Type, dotted
+from afsim_lite.dis.codec import DEACTIVATED, NO_TYPE, EntityId, EntityState, Type, dotted
+from afsim_lite.dis.dealings import Dealings
 from afsim_lite.dis.motion import Reckoning, with_motion_of
-from afsim_lite.dis.stamps import History, is_earlier
+from afsim_lite.dis.stamps import is_earlier
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.models.exchange.market import CAPABILITIES
 from afsim_lite.models.host import Scripts
@@ -16,10 +17,7 @@ from afsim_lite.models.motion.mover import lead_followers
 from afsim_lite.models.platform import Platform, PlatformSettings
 
 if TYPE_CHECKING:
-    from afsim_lite.dis.buying import Purchase
     from afsim_lite.dis.link import Link
-    from afsim_lite.dis.selling import Sale
-    from afsim_lite.models.exchange.exchange import Exchange
 
 CAPABILITY_BITS = dict(zip(CAPABILITIES, (1, 2, 8, 4), strict=True))
 SIDES = {1: "blue", 2: "red", 3: "neutral"}
@@ -34,14 +32,14 @@ class LocalEntity:
         self.id: EntityId = (settings.site, settings.application, platform.index)
         self.marking = platform.name.encode("ascii", "replace")[:11]
         self.heartbeat = Alarm(platform.scheduler, self.publish)
-        self._link = link
+        self.link = link
         self._type = settings.entity_types.get(platform.settings.type, NO_TYPE)
         platform.course_timers.append(self.heartbeat.timer)
         self.heartbeat.start()
 
     def publish(self) -> None:
         self._send(0)
-        self.heartbeat.start(max(self._link.settings.heartbeat_timer, 1e-9))
+        self.heartbeat.start(max(self.link.settings.heartbeat_timer, 1e-9))
 
     def withdraw(self) -> None:
         self.platform.course_timers.remove(self.heartbeat.timer)
@@ -62,28 +60,7 @@ class LocalEntity:
             marking=self.marking,
             capabilities=sum(bits),
         )
-        self._link.send(with_motion_of(platform, state))
-
-
-class Dealings:
-    """What one local platform has to do with one remote entity, in one role and one service."""
-
-    def __init__(self, local: LocalEntity, remote: RemoteEntity, service: int) -> None:
-        self.local = local
-        self.remote = remote
-        self.service = service
-        # PDUs carry no number, so only the first purchase is on the wire; the rest wait for it.
-        self.purchases: list[Purchase] = []
-        self.sale: Sale | None = None
-        self.last_response: Pdu | None = None
-        # Whether `last_response` came after the latest request for a repair.
-        self.has_responded = False
-        self.history = History()
-
-    def open_exchanges(self) -> list[Exchange]:
-        if self.sale is not None:
-            return self.sale.unsettled()
-        return [purchase.exchange for purchase in self.purchases[:1]]
+        self.link.send(with_motion_of(platform, state))
 
 
 class RemoteEntity:
@@ -132,11 +109,11 @@ class RemoteEntity:
     def has(self, capability: str) -> bool:
         return bool(self.capabilities & CAPABILITY_BITS[capability])
 
-    def dealings(self, local: LocalEntity, service: int, is_provider: bool) -> Dealings:
-        """`is_provider` is this entity's role."""
-        key = (local.platform.index, service, is_provider)
+    def dealings(self, local: LocalEntity, service: int, is_buying: bool) -> Dealings:
+        """`is_buying` is the local platform's role."""
+        key = (local.platform.index, service, is_buying)
         if key not in self._dealings:
-            self._dealings[key] = Dealings(local, self, service)
+            self._dealings[key] = Dealings(local, self, service, is_buying)
         return self._dealings[key]
 
     def all_dealings(self) -> list[Dealings]:

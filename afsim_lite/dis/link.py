@@ -119,6 +119,9 @@ class Link(Outside):
             self.locals.popitem()[1].withdraw()
         self._is_open = False
 
+    def wire_unit(self, item: str) -> float:
+        return self.settings.wire_units.get(item, 1.0)
+
     def is_ours(self, id: EntityId) -> bool:
         return id[0] == self.settings.site and id[1] == self.settings.application
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from afsim_lite.dis.buying import respond
 from afsim_lite.dis.codec import REPAIR, REPAIR_INVALID, RESUPPLY, Logistics, Pdu, Type, dotted
-from afsim_lite.dis.entities import Dealings
+from afsim_lite.dis.dealings import Dealings
 from afsim_lite.dis.selling import sell
 
 if TYPE_CHECKING:
@@ -39,9 +38,9 @@ def deliver(link: Link, pdu: Pdu, body: Logistics) -> str:
     dealings = remote.dealings(local, service, is_from_provider)
     if dealings.history.is_stale(body.type, pdu):
         return _copy(link, dealings, body)
-    latest = dealings.history.latest(body.type)
-    is_answered = body.type == Type.REPAIR_COMPLETE and dealings.has_responded
-    is_same = latest is not None and (latest.body == body if is_answered else latest == pdu)
+    # It may open or answer an exchange even so; only if it does not is it a copy.
+    is_same = body == dealings.last_word or pdu == dealings.history.latest(body.type)
+    dealings.last_word = body
     dealings.history.add(body.type, pdu, remote.stamp)
     for exchange in dealings.open_exchanges():
         exchange.resume()
@@ -86,7 +85,7 @@ def _copy(link: Link, dealings: Dealings, body: Logistics) -> str:
 def _stray(link: Link, dealings: Dealings, body: Logistics) -> str:
     """With these two, the sender has booked something that this side has not."""
     if body.type == Type.REPAIR_COMPLETE:
-        respond(link, dealings, REPAIR_INVALID)
+        dealings.respond(REPAIR_INVALID)
     if body.type in (Type.REPAIR_COMPLETE, Type.RESUPPLY_RECEIVED):
         reason = "no_request" if body.type == Type.REPAIR_COMPLETE else "no_offer"
         link.report_unknown(dealings.local.platform, dealings.remote.platform, reason)

@@ -13,12 +13,14 @@ STATIC, CONSTANT_VELOCITY = 1, 2
 _MOVING = range(2, 10)
 _ACCELERATING = (4, 5, 8, 9)
 _IN_BODY_AXES = range(6, 10)
+# Metres a second over the ground, below which a direction is only the rounding of a climb.
+HOVERING = 1e-3
 
 Axes = tuple[Vector, Vector, Vector]
 
 
 class Reckoning(Course):
-    """Straight on from a report, for at most `horizon` seconds. Turn rates are not followed."""
+    """On from a report, by its velocity and acceleration, for at most `horizon` seconds."""
 
     def __init__(self, state: EntityState, began: int, horizon: float) -> None:
         start = point_at(state.location)
@@ -27,12 +29,10 @@ class Reckoning(Course):
         acceleration = state.acceleration if state.dead_reckoning in _ACCELERATING else ZERO
         if state.dead_reckoning in _IN_BODY_AXES:
             velocity, acceleration = _combined(body, velocity), _combined(body, acceleration)
-        north, east, _ = _level_axes(start)
-        speed = math.hypot(_dot(velocity, north), _dot(velocity, east))
-        ahead = velocity if speed > 0.0 else body[0]
-        super().__init__(
-            start, began, math.degrees(math.atan2(_dot(ahead, east), _dot(ahead, north)))
-        )
+        speed, heading = _over_ground(start, velocity)
+        if speed < HOVERING:
+            _, heading = _over_ground(start, body[0])
+        super().__init__(start, began, heading)
         self.speed = speed
         self.pace = math.hypot(*velocity) + math.hypot(*acceleration) * horizon
         self._terms = (state.location, velocity, acceleration)
@@ -43,6 +43,11 @@ class Reckoning(Course):
             return self.start
         seconds = min(seconds, self._horizon)
         return point_at(_combined(self._terms, (1.0, seconds, seconds * seconds / 2.0)))
+
+    def heading_after(self, seconds: float) -> float:
+        velocity = _combined(self._terms, (0.0, 1.0, min(seconds, self._horizon)))
+        speed, heading = _over_ground(self.point_after(seconds), velocity)
+        return self.heading if speed < HOVERING else heading % 360.0
 
 
 def point_at(location: Vector) -> Point:
@@ -80,6 +85,12 @@ def with_motion_of(platform: Platform, state: EntityState) -> EntityState:
         orientation=(yaw, pitch, roll),
         dead_reckoning=STATIC if velocity == ZERO else CONSTANT_VELOCITY,
     )
+
+
+def _over_ground(point: Point, velocity: Vector) -> tuple[float, float]:
+    """Speed and heading."""
+    north, east, _ = (_dot(axis, velocity) for axis in _level_axes(point))
+    return math.hypot(north, east), math.degrees(math.atan2(east, north))
 
 
 def _level_axes(point: Point) -> Axes:

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from afsim_lite.dis import codec
 from afsim_lite.dis.alarm import Alarm
-from afsim_lite.dis.buying import REPAIRS, REPEAT_SECONDS, capabilities_of, reach_of
 from afsim_lite.dis.codec import REPAIR, EntityType, Logistics, Pdu, Supply, Type
-from afsim_lite.dis.entities import Dealings
+from afsim_lite.dis.dealings import REPAIRS, REPEAT_SECONDS, Dealings, capabilities_of, reach_of
 from afsim_lite.dis.quantities import on_wire, rounding_of
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.models.exchange.exchange import Exchange, Party
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
 
 # How long a repair waits for its response, during which a request is taken as a repeat.
 RESPONSE_SECONDS = 6 * REPEAT_SECONDS
+# Safely more than what a 32-bit number rounds to zero.
+FEWEST_UNITS = 1e-30
 
 
 def sell(link: Link, dealings: Dealings, request: Logistics) -> str:
@@ -100,10 +101,6 @@ class Sale(Party):
         exchange.cancel(self.hindrance)
         return None
 
-    def _send(self, type: Type, code: int, *supplies: Supply) -> Pdu:
-        customer, provider = self._dealings.remote.id, self._dealings.local.id
-        return self._link.send(Logistics(type, customer, provider, code, supplies))
-
 
 class Resupply(Sale):
     """An exchange for each kind of supply that is offered; they share their PDUs."""
@@ -125,9 +122,9 @@ class Resupply(Sale):
                     self._offer(offeror, type, units)
                 else:
                     self.hindrance = "a quantity of 0 was asked for"
-        supplies = [Supply(type, units) for type, (_, units) in self._offers.items()]
+        supplies = tuple(Supply(type, units) for type, (_, units) in self._offers.items())
         if supplies:
-            self._reply = self._send(Type.RESUPPLY_OFFER, 0, *supplies)
+            self._reply = self._dealings.send(Type.RESUPPLY_OFFER, supplies=supplies)
         return bool(supplies)
 
     def repeat(self) -> None:
@@ -171,15 +168,12 @@ class Resupply(Sale):
             return
         self._link.report_unknown(exchange.reporter, self.platform, exchange.reason, exchange)
         if self._dealings.sale is self:
-            self._send(Type.RESUPPLY_CANCEL, 0)
+            self._dealings.send(Type.RESUPPLY_CANCEL)
             self.abandon(exchange.reason)
 
-    def _unit(self, exchange: Exchange) -> float:
-        return self._link.settings.wire_units.get(exchange.request.item, 1.0)
-
     def _offer(self, offeror: Offeror, type: EntityType, units: float) -> None:
-        unit = self._link.settings.wire_units.get(offeror.container.settings.item, 1.0)
-        exchange = self._request(offeror, units * unit, unit * 1e-30)
+        unit = self._link.wire_unit(offeror.container.settings.item)
+        exchange = self._request(offeror, units * unit, unit * FEWEST_UNITS)
         if exchange is not None:
             most = offeror.most_to_offer()
             units = on_wire(min(exchange.quantity, most), most, unit)
@@ -190,8 +184,9 @@ class Resupply(Sale):
     def _hand_over(self, type: EntityType, units: float) -> None:
         exchange, _ = self._offers[type]
         if units > 0.0:
-            exchange.quantity = units * self._unit(exchange)
-            exchange.rounding = rounding_of(units, self._unit(exchange))
+            unit = self._link.wire_unit(exchange.request.item)
+            exchange.quantity = units * unit
+            exchange.rounding = rounding_of(units, unit)
             exchange.accept()
         self._offers.pop(type, None)
         if units == 0.0:
@@ -221,7 +216,7 @@ class Repair(Sale):
             exchange.put_to(offeror)
             if exchange.is_booked():
                 self._done.append(exchange)
-                self._reply = self._send(Type.REPAIR_COMPLETE, codec.ALL_REPAIRED)
+                self._reply = self._dealings.send(Type.REPAIR_COMPLETE, codec.ALL_REPAIRED)
                 self._patience.start(RESPONSE_SECONDS)
                 return True
             self.hindrance = "cancelled"

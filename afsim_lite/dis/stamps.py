@@ -1,4 +1,4 @@
-"""Timestamps, which are all that tells a late or doubled PDU from a new one."""
+"""Timestamps, which tell a late or doubled PDU from a new one that says the same."""
 
 import time
 

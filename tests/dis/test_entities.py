@@ -84,6 +84,18 @@ def test_dead_reckoning(algorithm, metres):
     assert side.world.created[0].range_to(side.world.platforms["PEER"]) == pytest.approx(metres)
 
 
+@pytest.mark.parametrize("algorithm", [4, 5])
+def test_a_turning_entity_heads_where_its_acceleration_takes_it(algorithm):
+    side = Side(interface())
+    motion = {"velocity": (0, 10, 0), "acceleration": (0, 0, 1), "angular_velocity": (0, 0, -0.1)}
+    side.meet(dead_reckoning=algorithm, **motion)
+    peer = side.world.platforms["PEER"]
+    assert peer.heading() == pytest.approx(90)
+    side.run(10)
+    there = peer.location()
+    assert (there.y, there.z, peer.heading()) == pytest.approx((100, 50, 45), abs=1e-3)
+
+
 def test_a_state_that_was_overtaken_is_not_applied():
     side = Side(interface() + truck())
     side.meet(east=50, stamp=4)

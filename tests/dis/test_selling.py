@@ -58,6 +58,17 @@ def test_repeats_and_excess_are_not_booked(stamp):
     assert side.metric("dis.unknown_outcomes") == 0
 
 
+def test_a_received_that_is_sent_again_with_a_fresh_stamp_is_a_duplicate():
+    side = offered()
+    for _ in range(3):
+        side.from_customer(Type.RESUPPLY_RECEIVED, diesel=300)
+    counts = [side.metric(f"dis.{each}") for each in ("duplicates", "unknown_outcomes")]
+    assert (side.metric(LEVEL), counts) == (700, [2, 0])
+    side.from_customer(Type.SERVICE_REQUEST, RESUPPLY, 300)
+    side.from_customer(Type.RESUPPLY_RECEIVED, diesel=300)
+    assert side.metric(LEVEL) == 400
+
+
 def test_an_old_stamp_voids_nothing_when_the_hour_comes_round(monkeypatch):
     side = offered()
     side.from_customer(Type.RESUPPLY_CANCEL, stamp=1000)
