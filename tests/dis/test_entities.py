@@ -209,3 +209,21 @@ def test_a_twin_with_the_same_ids_and_markings_is_told_once():
     side.feed(*twin.outbox)
     [problem] = side.fields("DIS_PROBLEM", "problem")
     assert "`site` and `application`" in problem
+
+
+@pytest.mark.parametrize(
+    ("bit", "member"),
+    [
+        (1, "PayloadProviders"),
+        (2, "FuelProviders"),
+        (4, "VehicleRecoverers"),
+        (8, "VehicleRepairers"),
+    ],
+)
+def test_each_capability_bit_fills_its_list_until_the_entity_times_out(bit, member):
+    look = f"execute at_interval_of 143 sec write(PROCESSOR.{member}().Size()); end_execute"
+    side = Side(interface() + truck(scripts=look))
+    side.meet(capabilities=bit)
+    side.meet((4, 5, 7), capabilities=15 - bit)
+    side.run(286)
+    assert side.output == ["1", "0"]

@@ -236,3 +236,26 @@ def test_entries_of_one_item_add_up():
 def test_debug_tells_a_request_for_nothing_from_an_unknown_item():
     side = offered(0, link="dis_exchange debug end_dis_exchange")
     assert "a quantity of 0" in side.output[1]
+
+
+def test_an_offeror_that_ignores_proximity_answers_from_any_distance():
+    side = Side(interface() + tanker("proximity_limit 50 m", "ignore_all_proximity_checks true"))
+    side.meet(east=5e5)
+    side.from_customer(Type.SERVICE_REQUEST, RESUPPLY, 300)
+    assert [each.type for each in side.sent()] == [Type.RESUPPLY_OFFER]
+
+
+def test_a_resupply_and_a_repair_may_be_open_together():
+    side = offered()
+    side.from_customer(Type.SERVICE_REQUEST, REPAIR)
+    side.from_customer(Type.RESUPPLY_RECEIVED, diesel=300)
+    side.from_customer(Type.REPAIR_RESPONSE, 1)
+    assert [each.type for each in side.sent()] == [Type.RESUPPLY_OFFER, Type.REPAIR_COMPLETE]
+    assert (side.metric(LEVEL), side.metric(WORK), side.metric("dis.unmatched")) == (700, 999, 0)
+
+
+def test_only_a_service_paired_with_repair_answers_a_request_for_one():
+    side = Side(interface() + tanker().replace("VEHICLE_REPAIR", "VEHICLE_RECOVERY"))
+    side.meet()
+    side.from_customer(Type.SERVICE_REQUEST, REPAIR)
+    assert (side.sent(), side.metric(WORK)) == ([], 1000)
