@@ -1,11 +1,13 @@
 """Runs the same models here and in SimPy, Ciw and cimba, as whole processes, and compares them.
 
-The slower engines get a shorter run, which is still long enough to hide their start-up.
+The slower engines get a shorter run, which is still long enough to hide their start-up. The
+installed build is measured, and then the checkout's source as plain Python.
 """
 
 import argparse
 import json
 import math
+import os
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -56,9 +58,10 @@ OTHERS = [
 ]
 
 
-def check(engine, answer, theory):
-    if not math.isclose(answer, theory, rel_tol=0.15):
-        print(f"  {engine} DISAGREES: its answer is {answer:.4g}, and theory's {theory:g}")
+def check(engine, answer, theory, jobs):
+    # About five standard errors of the noisiest answer, the mean wait at load 0.8.
+    if not math.isclose(answer, theory, rel_tol=60 / math.sqrt(jobs)):
+        raise SystemExit(f"{engine} DISAGREES: it gives {answer:.4g}, and theory {theory:g}")
 
 
 def ours(model, jobs):
@@ -67,13 +70,14 @@ def ours(model, jobs):
         summary = Path(folder, "summary.json")
         options = ["--quiet", "--end-time", jobs / model.pace, "--summary", summary, *defines]
         run = measure([*PRODUCT, "run", MODELS / model.file, *options], repeats=2)
-        check("afsim-lite", model.answer(json.loads(summary.read_text())["metrics"]), model.theory)
+        answer = model.answer(json.loads(summary.read_text())["metrics"])
+    check("afsim-lite", answer, model.theory, jobs)
     return run
 
 
 def rival(model, jobs, script, *arguments):
     run = measure([*PYTHON, MODELS / script, *arguments, jobs / model.pace])
-    check(script, float(run.output.split()[0]), model.theory)
+    check(script, float(run.output.split()[0]), model.theory, jobs)
     return run
 
 
@@ -110,16 +114,14 @@ def beside_others(rate, scale):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1)
-    parser.add_argument("--plain", action="store_true", help="only M/M/1, for the uncompiled build")
-    arguments = parser.parse_args()
+    scale = parser.parse_args().scale
     announce_build()
-    if arguments.plain:
-        beside_simpy(MM1._replace(jobs=2e6, target=1.5), arguments.scale)
-        return
-    beside_others(beside_simpy(MM1, arguments.scale), arguments.scale)
-    beside_simpy(MM1._replace(jobs=5e6, target=12), arguments.scale)
+    beside_others(beside_simpy(MM1, scale), scale)
     for model in OTHERS:
-        beside_simpy(model, arguments.scale)
+        beside_simpy(model, scale)
+    os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
+    announce_build()
+    beside_simpy(MM1._replace(jobs=3e6, target=1.5), scale)
 
 
 if __name__ == "__main__":
