@@ -16,6 +16,8 @@ BINS_PER_E_FOLD: Final = 112.0
 BIN_OF_ONE: Final = 100_000.0
 COUNT: Final = 0
 TOTAL: Final = 1
+FIRST_BATCH: Final = 4
+LARGEST_BATCH: Final = 256
 
 
 @final
@@ -46,23 +48,31 @@ class Samples:
         return self._sum_of_bins(TOTAL) - below
 
     def add(self, value: float, times: float = 1.0) -> None:
-        if value < self.least:
-            self.least = value
-        if value > self.most:
-            self.most = value
-        if value > 0.0:
-            number: i64 = int(math.log(value) * BINS_PER_E_FOLD + BIN_OF_ONE)
-            if number < self._first or number >= self._end:
-                self._widen(number)
-            slot = (number - self._first) * 2
-            self._bins[slot] += times
-            self._bins[slot + 1] += value * times
-        elif value == 0.0:
-            self._zeros += times
-        else:
-            if self._negated is None:
-                self._negated = Samples()
-            self._negated.add(-value, times)
+        self.add_all(vec[float]([value]), times)
+
+    def add_all(self, values: vec[float], times: float = 1.0) -> None:
+        bins, first, end = self._bins, self._first, self._end
+        least, most = self.least, self.most
+        for value in values:
+            if value < least:
+                least = value
+            if value > most:
+                most = value
+            if value > 0.0:
+                number: i64 = int(math.log(value) * BINS_PER_E_FOLD + BIN_OF_ONE)
+                if number < first or number >= end:
+                    self._widen(number)
+                    bins, first, end = self._bins, self._first, self._end
+                slot = (number - first) * 2
+                bins[slot] += times
+                bins[slot + 1] += value * times
+            elif value == 0.0:
+                self._zeros += times
+            else:
+                if self._negated is None:
+                    self._negated = Samples()
+                self._negated.add(-value, times)
+        self.least, self.most = least, most
 
     def groups(self) -> list[tuple[float, int]]:
         """The mean and count of each bin, ascending. Adding these to other samples pools them."""
@@ -118,16 +128,46 @@ class Samples:
             self._first = self._end = number
         spare = (self._end - self._first) // 4
         if number < self._first:
-            bins = _empty_bins(self._first - number + spare)
+            bins = _zeros(2 * (self._first - number + spare))
             self._bins = extend(bins, self._bins)
             self._first = number - spare
         else:
-            self._bins = extend(self._bins, _empty_bins(number + 1 + spare - self._end))
+            self._bins = extend(self._bins, _zeros(2 * (number + 1 + spare - self._end)))
             self._end = number + 1 + spare
 
 
-def _empty_bins(count: i64) -> vec[float]:
-    return vec[float]([0.0] * (2 * count))
+def _zeros(count: i64) -> vec[float]:
+    return vec[float]([0.0] * count)
+
+
+@final
+class Intake:
+    """Hands values to `Samples` in batches, which spares a cache miss for each of them."""
+
+    def __init__(self) -> None:
+        self._batch = vec[float]()
+        self._used: i64 = 0
+        self._size: i64 = 0
+        self._samples = Samples()
+
+    def add(self, value: float) -> None:
+        used = self._used
+        if used == self._size:
+            self._renew()
+            used = 0
+        self._batch[used] = value
+        self._used = used + 1
+
+    def samples(self) -> Samples:
+        self._samples.add_all(self._batch[: self._used])
+        self._used = 0
+        return self._samples
+
+    def _renew(self) -> None:
+        self._samples.add_all(self._batch)
+        if self._size < LARGEST_BATCH:
+            self._size = max(4 * self._size, FIRST_BATCH)
+            self._batch = _zeros(self._size)
 
 
 @final

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
-from afsim_lite.kernel.statistics import Metrics, Samples
+from afsim_lite.kernel.statistics import Intake, Metrics
 from afsim_lite.models.events import MESSAGE_PROCESSED
 from afsim_lite.models.host import Script
 from afsim_lite.models.links import Links
@@ -55,10 +55,10 @@ class Processor(Part):
         self.ignored = 0
         self._held_at_restart = 0
         self._handlers = own.on_message
-        self._latencies: dict[str, Samples] = {}
+        self._latencies: dict[str, Intake] = {}
         # Most processors see one type for long stretches, which saves a look-up per message.
         self._last_type = ""
-        self._last_latencies: Samples | None = None
+        self._last_latencies: Intake | None = None
 
     def receive(self, message: Message) -> None:
         self.received += 1
@@ -127,7 +127,7 @@ class Processor(Part):
         metrics.put(self.path, "discarded", self.discarded)
         metrics.put(self.path, "unfinished", self.unfinished())
         for type, latencies in sorted(self._latencies.items()):
-            metrics.put_samples((*self.path, type), "latency_", latencies, "mean p95 max")
+            metrics.put_samples((*self.path, type), "latency_", latencies.samples(), "mean p95 max")
 
     def _run_scripts(self, message: Message, first: Script | None) -> Message | None:
         """Returns the message as the scripts left it, or None if it is to go no further."""
@@ -157,12 +157,12 @@ class Processor(Part):
             self._last_latencies = latencies
         latencies.add(to_seconds(self.scheduler.now - message.created))
 
-    def _latencies_of_new(self, type: str) -> Samples:
+    def _latencies_of_new(self, type: str) -> Intake:
         limits = self.scheduler.limits
         if len(self._latencies) >= limits.metric_names:
             raise self.failure(
                 f"`{self.label()}` has seen too many message types; the latest is `{type}`",
                 help=limits.advice("metric_names"),
             )
-        latencies = self._latencies[type] = Samples()
+        latencies = self._latencies[type] = Intake()
         return latencies

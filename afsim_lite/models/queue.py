@@ -7,7 +7,7 @@ from typing import Final, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.kernel.scheduler import Timer
-from afsim_lite.kernel.statistics import Metrics, Samples
+from afsim_lite.kernel.statistics import Intake, Metrics
 from afsim_lite.models.events import MESSAGE_PROCESSING_STARTED, MESSAGE_QUEUED
 from afsim_lite.models.host import Variable
 from afsim_lite.models.loops import Hop
@@ -95,7 +95,7 @@ class Queue:
         self._priorities: list[int] = []
         self._jobs: list[Job] = []
         self._spare: Job | None = None
-        self._waits = Samples()
+        self._waits = Intake()
         self._longest = 0
         self._since = owner.scheduler.now
         # The times of leaving less the times of entering, over all jobs. Once those that are still
@@ -185,7 +185,7 @@ class Queue:
         return [job.message for job in held]
 
     def restart_metrics(self) -> None:
-        self._waits = Samples()
+        self._waits = Intake()
         self._longest = self.waiting
         self._since = now = self._scheduler.now
         self._ticks_waiting = -self.waiting * now
@@ -195,7 +195,7 @@ class Queue:
         now = self._scheduler.now
         owner = self.owner.path
         busy = self._mean(self.busy, self._ticks_busy)
-        metrics.put_samples(owner, "wait_", self._waits, "mean p50 p95 p99 max")
+        metrics.put_samples(owner, "wait_", self._waits.samples(), "mean p50 p95 p99 max")
         metrics.put(owner, "oldest_waiting", to_seconds(now - self._earliest_arrival()))
         metrics.put(owner, "queue_mean", self._mean(self.waiting, self._ticks_waiting))
         metrics.put(owner, "queue_max", self._longest)

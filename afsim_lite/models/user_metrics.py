@@ -6,7 +6,7 @@ from typing import final
 
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.scheduler import Scheduler
-from afsim_lite.kernel.statistics import Gauge, Metrics, Samples
+from afsim_lite.kernel.statistics import Gauge, Intake, Metrics
 
 
 @final
@@ -14,7 +14,7 @@ class UserMetrics:
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
         self._counts: dict[str, int] = {}
-        self._samples: dict[str, Samples] = {}
+        self._samples: dict[str, Intake] = {}
         self._levels: dict[str, Gauge] = {}
 
     def count(self, name: str) -> None:
@@ -31,7 +31,7 @@ class UserMetrics:
         if samples is None:
             if name in self._levels:
                 raise _mixed(name)
-            samples = self._samples[name] = Samples()
+            samples = self._samples[name] = Intake()
         samples.add(value)
         self.count(name)
 
@@ -47,7 +47,7 @@ class UserMetrics:
 
     def restart_metrics(self) -> None:
         self._counts = dict.fromkeys(self._counts, 0)
-        self._samples = {name: Samples() for name in self._samples}
+        self._samples = {name: Intake() for name in self._samples}
         for gauge in self._levels.values():
             gauge.restart(self._scheduler.now)
 
@@ -56,7 +56,8 @@ class UserMetrics:
             owner = ("user", name)
             metrics.put(owner, "count", count)
             if name in self._samples:
-                metrics.put_samples(owner, "", self._samples[name], "mean min max p50 p95 p99")
+                samples = self._samples[name].samples()
+                metrics.put_samples(owner, "", samples, "mean min max p50 p95 p99")
             elif name in self._levels:
                 gauge = self._levels[name]
                 metrics.put(owner, "mean", gauge.mean(self._scheduler.now))

@@ -1,12 +1,13 @@
 """Running statistics against exact ones."""
 
 import math
+import random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afsim_lite.kernel.statistics import Gauge, Samples
+from afsim_lite.kernel.statistics import Gauge, Intake, Samples
 
 VALUES = st.one_of(st.floats(1, 1.1), st.floats(-1e12, 1e12, allow_subnormal=False))
 
@@ -34,6 +35,18 @@ def test_pooled_groups_keep_the_quantiles_within_one_percent(some, others):
             pooled.add(*group)
     exact = sorted(some + others)[math.ceil(len(some + others) / 2) - 1]
     assert pooled.quantile(50) == pytest.approx(exact, rel=0.01, abs=0)
+
+
+@given(st.lists(st.integers(0, 700), max_size=4))
+def test_batches_change_nothing_however_often_they_are_read(stretches):
+    intake, direct, numbers = Intake(), Samples(), random.Random(1)
+    for stretch in stretches:
+        for _ in range(stretch):
+            number = numbers.gauss(1, 1)
+            intake.add(number)
+            direct.add(number)
+        assert intake.samples().groups() == direct.groups()
+    assert intake.samples().count == sum(stretches)
 
 
 def test_a_gauge_weights_steps_and_ramps_by_time():

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, final
 
 from afsim_lite.kernel.scheduler import Call
-from afsim_lite.kernel.statistics import Metrics, Samples
+from afsim_lite.kernel.statistics import Intake, Metrics
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange, Party
 from afsim_lite.models.exchange.separation import SeparationWatch
 from afsim_lite.models.exchange.tender import Tender, slower
@@ -24,7 +24,7 @@ class Requestor(Transactor):
         self._addressee: int | None = None
         self._reason = ""
         self._awaited: list[Offeror] = []
-        self._waits = Samples()
+        self._waits = Intake()
         self._negotiation = Call(self.negotiate, settings.origin)
         self._separation: SeparationWatch | None = None
 
@@ -157,11 +157,13 @@ class Requestor(Transactor):
 
     def restart_metrics(self) -> None:
         super().restart_metrics()
-        self._waits = Samples()
+        self._waits = Intake()
 
     def write_metrics(self, metrics: Metrics) -> None:
         super().write_metrics(metrics)
-        metrics.put_samples((*self.processor.path, self.name), "wait_", self._waits, "mean p95 max")
+        metrics.put_samples(
+            (*self.processor.path, self.name), "wait_", self._waits.samples(), "mean p95 max"
+        )
 
     def _watch_separation(self, exchange: Exchange) -> None:
         offeror = exchange.offeror
