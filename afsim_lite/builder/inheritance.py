@@ -50,7 +50,8 @@ class Inheritance:
             self._drafting.report_duplicate(f"the {kind} type `{name.text}`", name, first.name)
 
     def resolve_types(self) -> None:
-        for block in self._type_blocks:
+        # Parts first, so that which route counts as given last does not depend on the files' order.
+        for block in sorted(self._type_blocks, key=lambda block: block.rule == "platform_type"):
             self._resolve(block)
 
     def instance(self, block: Block) -> Draft:

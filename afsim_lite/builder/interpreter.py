@@ -5,6 +5,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from afsim_lite.limits import Limits
+
+FRAMES_PER_NESTING_LEVEL = 25
+
 _blocks_in_use = 0
 
 
@@ -40,6 +44,12 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def room_to_load(limits: Limits) -> Iterator[None]:
+    with no_collection(), room_to_recurse(FRAMES_PER_NESTING_LEVEL * limits.nesting):
+        yield
 
 
 def free_earlier_worlds() -> None:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from afsim_lite.builder.causes import Causes
-from afsim_lite.builder.interpreter import no_collection, room_to_recurse
+from afsim_lite.builder.interpreter import room_to_load
 from afsim_lite.builder.language import VOCABULARY
 from afsim_lite.builder.lints import lint
 from afsim_lite.builder.scenario import Drafts, Scenario, build
@@ -22,7 +22,6 @@ from afsim_lite.text.files import Files
 from afsim_lite.text.words import Words
 
 NOTHING: Mapping[str, str] = MappingProxyType({})
-FRAMES_PER_NESTING_LEVEL = 25
 
 
 class Options(NamedTuple):
@@ -51,7 +50,7 @@ def check(names: Sequence[str], options: Options) -> Checked:
     files = Files(problems, options.limits, options.encoding, options.overlay)
     defines = Defines(options.defines, files.spend)
     try:
-        with no_collection(), room_to_recurse(FRAMES_PER_NESTING_LEVEL * options.limits.nesting):
+        with room_to_load(options.limits):
             sources = files.open_all(names)
             if problems.error_count:
                 return Checked(problems.in_reading_order())

@@ -88,6 +88,18 @@ def _read_shape(arguments: Arguments, needs_unit: bool = True) -> Distribution:
     return distribution
 
 
+def _read_time_distribution(arguments: Arguments) -> Any:
+    """A reference may also stand for the time in `constant time T`."""
+    words = arguments.words
+    label = words.following(words.peek())
+    is_constant = (words.peek().keyword, label.keyword) == ("constant", "time")
+    if not is_constant or words.following(label).keyword != "/variable":
+        return _read_shape(arguments)
+    arguments.take()
+    arguments.take()
+    return RANDOM_TIME.read(arguments)
+
+
 def _check_parameters(arguments: Arguments, distribution: Distribution, span: Span) -> None:
     shape, parameters = distribution
     if shape in (streams.UNIFORM, streams.TRIANGULAR) and parameters[0] > parameters[-1]:
@@ -117,7 +129,7 @@ TIME_DISTRIBUTION = or_reference(
         "constant time T | uniform minimum_time T maximum_time T"
         " | gaussian mean_time T sigma_time T | log_normal mean_time T sigma_time T"
         " | exponential mean_time T",
-        _read_shape,
+        _read_time_distribution,
         (*SHAPES, *(labels[-1] for shape in SHAPES.values() for labels in shape.labels)),
     ),
     0.0,

@@ -65,7 +65,6 @@ class Triage:
             self.problems.report(Code.NOT_SIMULATED, f"{what} is not simulated", span, help)
 
     def finish(self) -> None:
-        for span in self._without_effect.values():
+        if first := next(iter(self._without_effect.values()), None):
             note = f"accepted, but unable to change a result: {listed(self._without_effect)}"
-            self.problems.report(Code.NO_EFFECT, note, span)
-            break
+            self.problems.report(Code.NO_EFFECT, note, first)

@@ -21,6 +21,7 @@ _STATEMENT = re.compile(
     r"|(?P<name>[^\W0-9]\w*+)[\w.\[\]]*+(?:\(| *(?:[-+*/]?=.*|\+\+|--);)"
 )
 _LONGEST_STATEMENT = 400
+COMMENT_ADVICE = "remove it; a comment starts with `#` or `//`"
 
 
 class Habits:
@@ -65,8 +66,7 @@ class Habits:
         if after.starts_line or self._reader.is_keyword(after):
             return self.warn_of_semicolon(name)
         problem = "`;` does not start a comment or end a command"
-        help = "remove it; a comment starts with `#` or `//`"
-        self._reader.add_stray(Diagnostic(Code.FOREIGN_SYNTAX, problem, name, help))
+        self._reader.add_stray(Diagnostic(Code.FOREIGN_SYNTAX, problem, name, COMMENT_ADVICE))
         self._reader.recovery.skip_line()
 
     def warn_of_semicolon(self, name: Word) -> None:

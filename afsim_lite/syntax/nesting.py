@@ -12,8 +12,8 @@ from afsim_lite.text.words import Frame, Word
 
 # A word that could be a keyword, outside strings and comments.
 _LANDMARK = re.compile(
-    r'(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<!\S)(?:(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z))'
-    r"|(?<![^\s;}])([a-z][a-z0-9_]*+)(?!\S)"
+    r'(?<!\\)"(?:[^"\\\n]|\\.)*+"|(?<!\S)(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)'
+    r"|(?:(?<![^\s;}])|(?<=\*/))([a-z][a-z0-9_]*+)(?=\s|/\*|\Z)"
 )
 _FIRST_WORD = re.compile(r"\n[^\S\n]*+(?!#|//)(\S+)")
 _BEFORE_ARGUMENT = re.compile(r"(?:delete|_to|_link|_name|_type|(?:_to|_link) +platform +\S+) +\Z")

@@ -39,6 +39,8 @@ class Openers:
         names: list[Word | None] = []
         if slots == ["TYPE"]:
             self._drop_needless_name()
+        elif not slots and opener.keyword == "route":
+            self._drop_route_name()
         is_nameless = False
         try:
             for slot in slots:
@@ -116,6 +118,18 @@ class Openers:
             problem = f"a platform's {keyword.text} has no name, only a type"
             help = f"remove `{name.text}`"
             self._reader.problems.report(Code.INVALID_VALUE, problem, self._words.take(), help)
+
+    def _drop_route_name(self) -> None:
+        reader, name = self._reader, self._words.peek()
+        if name.starts_line or reader.recovery.may_be_command(name) or reader.habits.is_brace(name):
+            return
+        after = self._words.following(name)
+        if after.starts_line or reader.is_keyword(after):
+            problem = "a route has a name only at the top level"
+            help = (
+                f"remove `{name.text}`, or write `use_route {name.text}` and move the block there"
+            )
+            reader.problems.report(Code.INVALID_VALUE, problem, self._words.take(), help)
 
     def _unopened(self, keywords: list[str], word: Word) -> str | None:
         """The keyword whose closing word is the first ahead to have no opener."""

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from afsim_lite.syntax.directives import DIRECTIVES
+from afsim_lite.syntax.habits import COMMENT_ADVICE
 from afsim_lite.syntax.nesting import OpenBlock, indentation
 from afsim_lite.syntax.outline import VERBS, Outline
 from afsim_lite.syntax.tree import Stray
@@ -70,6 +71,16 @@ class Recovery:
         is_open = any(block.closer == closer for block in self._blocks)
         return not is_open and self._ahead.comes_first(closer, word, self._blocks)
 
+    def may_be_command(self, word: Word) -> bool:
+        reader = self._reader
+        return (
+            reader.is_keyword(word)
+            or word.keyword in reader.homes
+            or word.keyword.startswith((*FENCES, *FOREIGN_COMMENTS, "end_", "}"))
+            or self.has_own_closer(word)
+            or self._is_likely_typo(word)
+        )
+
     def skip_own_block(self, word: Word) -> bool:
         if not self.has_own_closer(word):
             return False
@@ -98,6 +109,16 @@ class Recovery:
                 return
             self._words.take()
 
+    def skip_line(self) -> None:
+        """Skips to the line's end, but not past a word that opens or closes a block."""
+        openers = self._blocks[-1].outline.openers
+        while not (word := self._words.peek()).starts_line:
+            if word.keyword in self._reader.grammar.closers or self._reader.habits.closes(word):
+                return
+            if word.keyword in openers and self._is_closed_ahead(word.keyword, word):
+                return
+            self._words.take()
+
     def past_define(self, command: Word, problem: Diagnostic) -> Diagnostic:
         """The error for a command that broke off, perhaps at a `$define` among its words."""
         define = self._words.peek()
@@ -105,7 +126,7 @@ class Recovery:
             return problem
         self._reader.define(self._words.take())
         word = self._words.peek()
-        if word.is_end or self._may_be_command(word):
+        if word.is_end or self.may_be_command(word):
             return problem
         self._words.take()
         message = f"`$define` cannot stand between the words of `{command.text}`"
@@ -118,16 +139,6 @@ class Recovery:
         is_ours = noun.keyword in self._reader.homes and not self._blocks[-1].knows(noun.keyword)
         is_ours = is_ours or noun.keyword in self._reader.grammar.terminals
         return not is_ours and self.has_own_closer(noun)
-
-    def _may_be_command(self, word: Word) -> bool:
-        reader = self._reader
-        return (
-            reader.is_keyword(word)
-            or word.keyword in reader.homes
-            or word.keyword.startswith((*FENCES, *FOREIGN_COMMENTS, "end_", "}"))
-            or self.has_own_closer(word)
-            or self._is_likely_typo(word)
-        )
 
     def _is_likely_typo(self, word: Word) -> bool:
         """A lone word such as `air` is near some keyword, but lacks what would follow that."""
@@ -142,7 +153,7 @@ class Recovery:
         """Passes over the lines that hold more of an unknown command's arguments."""
         while (word := self._words.peek()).starts_line and not word.is_end:
             is_indented = command.starts_line and _is_below(word, command)
-            if not (is_indented or is_number_or_unit(word)) or self._may_be_command(word):
+            if not (is_indented or is_number_or_unit(word)) or self.may_be_command(word):
                 return
             self._words.take()
             self.skip_arguments()
@@ -158,8 +169,7 @@ class Recovery:
     def _skip_foreign_comment(self, word: Word) -> None:
         mark = next(each for each in FOREIGN_COMMENTS if word.keyword.startswith(each))
         problem = f"`{mark}` does not start a comment" + " or end a command" * (mark == ";")
-        help = "remove it; a comment starts with `#` or `//`"
-        self._reader.add_stray(Diagnostic(Code.FOREIGN_SYNTAX, problem, word, help))
+        self._reader.add_stray(Diagnostic(Code.FOREIGN_SYNTAX, problem, word, COMMENT_ADVICE))
         closer = self._blocks[-1].closer
         is_in_one_line_block = closer and self._blocks[-1].opener.line == word.line
         if (
@@ -245,16 +255,6 @@ class Recovery:
         self._reader.add(Stray(problem, (name.text if is_block else first.text,)))
         if not is_block:
             self.skip_line()
-
-    def skip_line(self) -> None:
-        """Skips to the line's end, but not past a word that opens or closes a block."""
-        openers = self._blocks[-1].outline.openers
-        while not (word := self._words.peek()).starts_line:
-            if word.keyword in self._reader.grammar.closers or self._reader.habits.closes(word):
-                return
-            if word.keyword in openers and self._is_closed_ahead(word.keyword, word):
-                return
-            self._words.take()
 
 
 def _is_below(word: Word, opener: Word) -> bool:

@@ -14,7 +14,7 @@ _BLANK = r"\s\ufeff\u200b\x1a"
 _GAP = rf"(?:[{_BLANK}]++|(?:#|//)[^\n]*+|/\*(?s:.*?)\*/)*+"
 _CURLY = "\u201c\u201d\u201e\u2018\u2019"
 _QUOTED = rf'"[^"\n]*+"|[{_CURLY}][^{_CURLY}"\n]*+[{_CURLY}"]|"[^{_CURLY}\n]*+[{_CURLY}]'
-_WORD = re.compile(rf"{_GAP}({_QUOTED}|/\*(?s:.*)|(?:[^{_BLANK}$]++|{USE}|\$)++)?")
+_WORD = re.compile(rf"{_GAP}({_QUOTED}|/\*(?s:.*)|(?:[^{_BLANK}$/]++|{USE}|\$|/(?!\*))++)?")
 _SPECIAL_STARTS = f'"/{_CURLY}'
 
 Range = tuple[int, int]

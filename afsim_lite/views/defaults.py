@@ -22,8 +22,14 @@ def defaults_of(draft: Draft) -> Iterator[str]:
         yield "off"
     for command in draft.commands.values():
         is_open = command.key == command.name and command.key not in draft.settings
-        if is_open and _applies(command, draft) and (value := _worded(command)):
-            yield f"{command.name} {value}"
+        is_something = command.default or command.name in _ZERO_MATTERS
+        if (
+            is_open
+            and is_something
+            and _applies(command, draft)
+            and (text := default_text(command))
+        ):
+            yield f"{command.name} {text}"
 
 
 def _applies(command: Command, draft: Draft) -> bool:
@@ -42,18 +48,19 @@ def _applies(command: Command, draft: Draft) -> bool:
     return True
 
 
-def _worded(command: Command) -> str:
+def default_text(command: Command) -> str:
+    """As a file would give it; empty if it only marks the setting as not given."""
     value, usage = command.default, command.kind.usage
     if isinstance(value, Distribution) and value.shape == CONSTANT:
         return f"{'constant time ' * usage.startswith('constant')}{value.parameters[0]:g} sec"
     if isinstance(value, bool):
-        return "true" if value else ""
+        return str(value).lower()
     if isinstance(value, str):
         return value
     if value == (0.0, 0.0):
         return "0n 0e"
     if value in (math.inf, UNLIMITED):
         return "infinite" if "infinite" in command.kind.words else "unlimited"
-    if isinstance(value, int | float) and (value > 0 or command.name in _ZERO_MATTERS):
+    if isinstance(value, int | float) and value >= 0:
         return f"{value:.12g} {_UNITS.get(usage, '')}".strip()
     return ""

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from afsim_lite.builder.interpreter import no_collection, room_to_recurse
+from afsim_lite.builder.interpreter import room_to_load
 from afsim_lite.builder.language import VOCABULARY
-from afsim_lite.builder.loading import FRAMES_PER_NESTING_LEVEL, Options
+from afsim_lite.builder.loading import Options
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.syntax.reader import Reader
 from afsim_lite.syntax.tree import Use
@@ -52,7 +52,7 @@ class Wording:
         sources = [files.open(name) for name in self._names]
         words = _Transcript(sources, Defines(options.defines, files.spend), problems)
         words.taken = []
-        with no_collection(), room_to_recurse(FRAMES_PER_NESTING_LEVEL * options.limits.nesting):
+        with room_to_load(options.limits):
             Reader(words, files, VOCABULARY, problems, options.limits).read()
             return words.taken, {_place(word): at for at, word in enumerate(words.taken)}
 

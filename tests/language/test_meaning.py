@@ -79,6 +79,25 @@ def test_quotes_join_words_and_a_backslash_is_no_escape():
     assert scenario_of(r'simulation_name "a # b\" end_time 1 s').name == "a # b\\"
 
 
+def test_a_block_comment_may_touch_words():
+    scenario = scenario_of(
+        "end_time/* a */2/* b\n */min/**/gadget/* end_gadget */x/**/end_gadget/**/simulation_name a/b",
+        skip_unsupported=True,
+    )
+    assert (scenario.end_time, scenario.name, len(scenario.left_out)) == (120, "a/b", 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_where_a_type_is_defined_does_not_change_which_route_counts(order):
+    blocks = [
+        "mover M WSF_AIR_MOVER route position 1n 1e end_route end_mover",
+        "platform_type T WSF_PLATFORM route position 2n 2e end_route mover M end_mover end_platform_type",
+        "platform a T end_platform",
+    ]
+    (platform,) = scenario_of("\n".join(blocks[::order])).world.platforms
+    assert [each.latitude for each in platform.route] == [2]
+
+
 def test_an_heir_changes_its_own_copy():
     text = """
         platform a LATER category own on_initialize writeln("own"); end_on_initialize end_platform
@@ -112,6 +131,18 @@ def test_a_reference_reads_a_script_variable_or_takes_its_default(variables, sen
         add processor s LITE_MESSAGE_SOURCE interval /variable gap maximum_count /variable n /default 2
         end_processor end_platform"""
     assert simulate(text).metrics["a.s.sent"] == sent
+
+
+@pytest.mark.parametrize(
+    ("variables", "completed"), [("", 8), ("int n = 1;", 4), ("double t = 5;", 5)]
+)
+def test_references_in_a_delay_processor(variables, completed):
+    text = f"""end_time 10 s platform a WSF_PLATFORM script_variables {variables} end_script_variables
+        add processor s LITE_MESSAGE_SOURCE interval 1 s internal_link d end_processor
+        add processor d WSF_DELAY_PROCESSOR number_of_servers /variable n /default infinite
+           time_distribution constant time /variable t /default 2 s
+        end_processor end_platform"""
+    assert simulate(text).metrics["a.d.completed"] == completed
 
 
 def test_what_cannot_change_a_result_makes_one_note_and_runs():

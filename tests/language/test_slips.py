@@ -8,6 +8,7 @@ from afsim_lite.text.render import as_text
 
 PLATFORM = "platform a WSF_PLATFORM\n{}\nend_platform\n"
 DELAY = PLATFORM.format("   add processor p WSF_DELAY_PROCESSOR\n      {}\n   end_processor")
+ROUTER = DELAY.replace("DELAY", "MESSAGE")
 TYPE = "platform_type TRUCK WSF_PLATFORM end_platform_type\n"
 UNCLOSED = "platform open WSF_PLATFORM <<\n side blue\n"
 
@@ -38,6 +39,7 @@ SLIPS = [
     ("platform WSF_PLATFORM <<\nend_platform\nplatform b WSF_PLATFORM commander a end_platform", "missing its name"),
     (PLATFORM.format(" add p WSF_DELAY_PROCESSOR <<\n  queue_limit 1\n end_processor"), "`add processor`"),
     (PLATFORM.format(" add mover m WSF_AIR_MOVER <<\n end_mover"), "no name"),
+    (PLATFORM.format(" route west <<\n  position 1n 1e\n end_route"), "`use_route west`"),
     (PLATFORM.format(" add processor WSF_DELAY_PROCESSOR p <<\n end_processor"), "name comes first"),
     ("platform_type WSF_PLATFORM T end_platform_type <<\nplatform a T end_platform", "name comes first"),
     (DELAY.format("") + "edit platform a\n edt processor p <<\n end_processor\nend_platform", "did you mean `edit`?"),
@@ -65,6 +67,7 @@ SLIPS = [
     (DELAY.format("update_interval 0 s <<"), "more than zero"),
     (DELAY.format("number_of_servers infinit <<"), "`infinite`"),
     (DELAY.format("number_of_servers /variable n <<"), "no script variable `n`"),
+    (ROUTER.format("script void F() end_script default_process end_default_process\n script void F() end_script <<"), "already defined"),
     (DELAY.format("interval 1 s <<"), "LITE_MESSAGE_SOURCE"),
     # Other languages' habits
     ("; it's the end_time, or platform <<\nend_time 5 s", "`;` does not start a comment"),

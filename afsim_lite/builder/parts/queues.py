@@ -1,13 +1,13 @@
 """The commands of the queue."""
 
-from afsim_lite.builder.random_values import count
+from afsim_lite.builder.random_values import count, or_reference
 from afsim_lite.models.queue import UNLIMITED
 from afsim_lite.syntax import values
 from afsim_lite.syntax.vocabulary import Command
 
 SERVERS = Command(
     "number_of_servers",
-    values.or_word(count(1), {"infinite": UNLIMITED}),
+    or_reference(values.or_word(values.integer(1), {"infinite": UNLIMITED}), 1),
     "How many messages can be in service at once.",
     UNLIMITED,
 )
