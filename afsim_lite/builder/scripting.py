@@ -93,7 +93,7 @@ def check_unused_scripts(
     for draft in reversed(types):
         written = (each for each in draft.definition.descendants() if each.script is not None)
         if not compiler.checked.issuperset(written):
-            _check_unused(draft, top, compiler)
+            _check_unused(draft.derive(), top, compiler)  # a copy, whose joined layers are not kept
 
 
 def _check_unused(draft: Draft, outer: Scope, compiler: ScriptCompiler) -> None:

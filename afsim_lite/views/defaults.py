@@ -62,5 +62,5 @@ def default_text(command: Command) -> str:
     if value in (math.inf, UNLIMITED):
         return "infinite" if "infinite" in command.kind.words else "unlimited"
     if isinstance(value, int | float) and value >= 0:
-        return f"{value:.12g} {_UNITS.get(usage, '')}".strip()
+        return f"{value:.12g} {_UNITS.get(usage.partition(' ')[0], '')}".strip()
     return ""
