@@ -101,10 +101,19 @@ class ScriptBounds:
         """The script's end, its comments and directives, and whether the word there closes it."""
         asides = []
         previous = ";"
-        for piece in _PIECE.finditer(text, start):
-            name = piece["name"]
+        offset = start
+        while piece := _PIECE.search(text, offset):
+            name, offset = piece["name"], piece.end()
             if piece["comment"] or piece["define"]:
                 asides.append(piece)
+                continue
+            if _shows_lost_quote(piece):
+                earliest = asides[-1].end() if asides else start
+                line = max(earliest, text.rfind("\n", earliest, piece.start()) + 1)
+                offset, is_closer = _end_of_misquoted(text, line, closer)
+                if is_closer:
+                    return offset, asides, True
+                previous = ";"
                 continue
             if name and previous in ";{}" and _INCLUDE.match(text, piece.start()):
                 asides.append(piece)
@@ -163,6 +172,23 @@ class ScriptBounds:
         self._words.move_to(frame, start)
         self._reader.define(self._words.take())
         self._words.last = last
+
+
+def _shows_lost_quote(piece: re.Match[str]) -> bool:
+    """A quote alone, or one that should have opened the word which touches it."""
+    following = piece.string[piece.end() : piece.end() + 1]
+    return piece[0][0] == '"' and (len(piece[0]) == 1 or following.isalnum())
+
+
+def _end_of_misquoted(text: str, start: int, closer: str) -> tuple[int, bool]:
+    """Where the line ends or its script does, and whether `closer` stands there.
+
+    Nobody can tell its strings from its code, so no other word on it counts.
+    """
+    pattern = rf"[;}})][ \t]*({closer})\b|\b({closer})[ \t]*(?:$|end_)|$"
+    found = re.compile(pattern, re.MULTILINE).search(text, start)
+    assert found is not None
+    return found.start(found.lastindex or 0), found.lastindex is not None
 
 
 def _is_value(use: re.Match[str]) -> bool:

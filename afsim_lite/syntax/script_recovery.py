@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from lark import Token
@@ -98,6 +99,8 @@ def end_of_signature(tokens: list[Token]) -> int:
 def declarable_names(tokens: list[Token], is_signature: bool = False) -> list[str]:
     """The names that a faulty statement may declare. The last token is the one after it."""
     names = [str(token) for token in tokens[:-1] if token.type == "NAME"]
+    if any(token.type == "UNCLOSED" for token in tokens[:-1]):
+        names = re.findall(r"\w+", " ".join(tokens[:-1]))  # its strings may be code
     pairs = [(first.type, second.type) for first, second in pairwise(tokens)]
     if is_signature:
         is_nameless = ("NAME", "LPAR") not in pairs

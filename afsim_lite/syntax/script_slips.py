@@ -124,6 +124,10 @@ def _stray_text(tokens: list[Token], first: int, position: int) -> Slip | None:
                 return Slip("this comment has no `*/`", "", later)
             help = _CURLY if "\u201d" in later else 'end it with `"` on the line where it starts'
             return Slip("this string is never closed", help, later)
+    previous = tokens[position - 1]
+    if previous.type == "STRING" and previous.end_pos == token.start_pos and token[:1].isalnum():
+        help = f'end it with `"`; if it ends here, put `,` or `+` before `{token}`'
+        return Slip("this string is never closed, or runs into a word", help, previous)
     if token.type == "MISQUOTED":
         kind = "single" if token[0] == "'" else "curly"
         return Slip(f"this string has {kind} quotes", _CHARACTERS[token[0]], token)

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from scripts.programs import codes, once, only_error
+from scripts.programs import codes, once, only_error, output
 from support import SCENARIOS, checked, problems
 
 from afsim_lite.syntax.tree import Block
@@ -92,6 +92,32 @@ def test_slip(code, words):
     line, said = only_error(once(f"{DECLARED}\n{code}\nwrite(s);", BEFORE))
     assert line == 3
     assert words in said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'execute at_time 1 s writeln("a); end_execute',
+        'execute at_time 1 s writeln(a"); end_execute',
+        'execute at_time 1 s writeln("a, "no. #1"); end_execute',
+        'execute at_time 1 s writeln("a, "see (the) platform"); end_execute',
+        'execute at_time 1 s writeln("say end_execute now); end_execute',
+        'execute at_time 1 s writeln("two\nlines"); end_execute',
+        'execute at_time 1 s writeln("a); end_execute execute at_time 2 s write("b"); end_execute',
+        'platform p WSF_PLATFORM on_initialize write("a end_on_initialize end_platform',
+        'script_variables string s = "a; int n; end_script_variables\n' + once("write(s, n);"),
+        'script_variables string s = "a, t = "b"; end_script_variables\n' + once("write(s, t);"),
+    ],
+)
+def test_lost_quote_is_one_error(text):
+    errors = problems(f"{text}\nend_tiem 5 s")
+    assert [each["line"] for each in errors] == [1, text.count("\n") + 2]
+    assert "string is never closed" in errors[0]["message"]
+
+
+def test_a_closing_word_in_a_string_closes_nothing():
+    text = 'execute at_time 1 s write("a; end_execute"); /* 5" pipe */ end_execute # 2" hose'
+    assert output(text) == "a; end_execute"
 
 
 def test_comparison_in_place_of_assignment_is_a_warning():
