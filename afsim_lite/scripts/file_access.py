@@ -10,6 +10,14 @@ from typing import TextIO
 
 from afsim_lite.kernel.errors import RunError
 
+# The same for every name that a file has.
+Identity = tuple[int, int]
+
+
+def _identity(path: str) -> Identity:
+    status = os.stat(path)
+    return status.st_dev, status.st_ino
+
 
 def is_same_file(first: str, second: str) -> bool:
     if os.path.exists(first) and os.path.exists(second):
@@ -20,7 +28,8 @@ def is_same_file(first: str, second: str) -> bool:
 class FileAccess:
     """With no `output_dir`, what a scenario writes is checked as usual and then dropped.
 
-    `reserved` are the run's other outputs, which a scenario may not write over.
+    `reserved` are the run's other outputs, which a scenario may neither write nor read. A file
+    that it reads becomes an input, unless it has written that file first.
     """
 
     def __init__(self, output_dir: str | None, inputs: Sequence[str], run_number: int) -> None:
@@ -30,12 +39,17 @@ class FileAccess:
         self._inputs = inputs
         self._run_number = run_number
         self._streams: set[TextIO] = set()
+        self._read: set[Identity] = set()
+        self._written: set[Identity] = set()
 
     def path_to_write(self, written: str, origin: str = "") -> str:
         path = self._confined(written, self._folder, [self._folder], "write", origin)
         for others, what in ((self._inputs, "an input"), (self.reserved, "another output")):
             if any(is_same_file(path, each) for each in others):
                 raise RunError(f"cannot write `{written}`: it is {what} of this run", origin)
+        if os.path.exists(path) and _identity(path) in self._read:
+            problem = f"cannot write `{written}`: it is an input of this run, which has read it"
+            raise RunError(problem, origin, help="write to a file of another name")
         return path if self._keeps_output else os.devnull
 
     def path_to_read(self, written: str) -> str | None:
@@ -45,12 +59,19 @@ class FileAccess:
             (each for each in folders if os.path.isfile(each / self._named(written))), self._folder
         )
         path = self._confined(written, base, folders, "read", "")
-        return path if os.path.isfile(path) else None
+        if not os.path.isfile(path):
+            return None
+        if any(is_same_file(path, each) for each in self.reserved):
+            raise RunError(f"cannot read `{written}`: it is an output of this run")
+        if _identity(path) not in self._written:
+            self._read.add(_identity(path))
+        return path
 
     def open(self, path: str, mode: str) -> TextIO:
         os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
         stream: TextIO = open(path, mode, encoding="utf-8", newline="")  # type: ignore[assignment]  # noqa: SIM115
         self._streams.add(stream)
+        self._written.add(_identity(path))
         return stream
 
     def close(self, stream: TextIO) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 from afsim_lite.models.host import Host
 from afsim_lite.scripts.classes import ScriptClass
@@ -43,7 +43,7 @@ class ScriptFile:
 
     def write(self, value: object, ending: str = "") -> None:
         if self._stream is None:
-            fail("the file is not open for writing")
+            self._refuse("writing", 'open it with Open(path, "out") or Open(path, "append")')
         with self._reporting():
             self._stream.write(text_of(value) + ending)
 
@@ -62,11 +62,11 @@ class ScriptFile:
 
     def _unread(self) -> deque[str]:
         if self._lines is None:
-            fail(
-                f"the file `{self._name}` is not open for reading",
-                "Open gives false if a file is missing",
-            )
+            self._refuse("reading", 'Open(path, "in") gives false if the file is missing')
         return self._lines
+
+    def _refuse(self, use: str, help: str) -> NoReturn:
+        fail(f"`{self._name}` is not open for {use}" if self._name else "no file is open", help)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
