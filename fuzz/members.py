@@ -34,6 +34,9 @@ platform unit WSF_PLATFORM count 3 commander unit-1
          initial_mass_quantity 40 kg
       end_container
       container can commodity OIL maximum_mass_quantity 20 kg end_commodity end_container
+      container well commodity OIL maximum_quantity unlimited end_commodity
+         initial_quantity unlimited
+      end_container
       transactor hose container_name tank is_offeror exclusive_hook_to_fuel mass_rate 3 kg/s
          auto_reserve true proximity_limit 90 m cancel_on_separation true
       end_transactor
@@ -55,9 +58,11 @@ end_time 12 sec
 NAMES = ("", "unit-1", "unit-2", "radio", "desk", "OIL", "lap", "Later", "default", "in", "x" * 300)
 UNIT = "WsfSimulation.FindPlatform(#)"
 TRADE = f'((WsfExchangeProcessor){UNIT}.Processor("trade"))'
+DOUBLES = ("0.0", "1.0", "0.001", "90.0", "-1.0", "5e-324", "1e-200", "1e18", "1.7e308")
+UNLIMITED = f'{UNIT}.FindContainer("well").MaximumQuantity()'
 LEAVES = {
     "int": ["0", "1", "2", "3", "-1", "9223372036854775807", "(-9223372036854775807 - 1)"],
-    "double": ["0.0", "1.0", "0.001", "90.0", "-1.0", "5e-324", "1e-200", "1e18", "1.7e308"],
+    "double": [*DOUBLES, UNLIMITED, f"-{UNLIMITED}"],
     "bool": ["true", "false"],
     "string": [f'"{each}"' for each in NAMES],
     "WsfPlatform": [UNIT],
@@ -68,7 +73,7 @@ LEAVES = {
     "WsfFuel": [f"{UNIT}.Fuel()"],
     "WsfSensor": [f'{UNIT}.Sensor("eye")'],
     "Transactor": [f'{UNIT}.FindTransactor("{each}")' for each in ("hose", "probe")],
-    "Container": [f'{UNIT}.FindContainer("{each}")' for each in ("tank", "can")],
+    "Container": [f'{UNIT}.FindContainer("{each}")' for each in ("tank", "can", "well")],
     "WsfGeoPoint": [f"{UNIT}.Location()"],
     "WsfMessage": ["message"],
     "WsfTrackMessage": ["WsfTrackMessage()"],

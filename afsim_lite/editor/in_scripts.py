@@ -20,7 +20,7 @@ from afsim_lite.editor.symbols import Choices, Sort, Symbol, built_in, plain_wor
 from afsim_lite.reference import entries
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.scripts.type_names import TYPE_NAMES
-from afsim_lite.scripts.types import COLLECTIONS, DOUBLE, STRING, UNKNOWN, Type
+from afsim_lite.scripts.types import DOUBLE, STRING, UNKNOWN, Type
 from afsim_lite.syntax.script_slips import KEYWORDS
 from afsim_lite.text.sources import Span
 
@@ -134,7 +134,7 @@ class _Tracer:
         self._types |= {(each.symbol.sort, each.symbol.entry.name): each.type for each in declared}
 
     def receiver(self, texts: list[str]) -> Receiver:
-        if texts and texts[-1] in CLASSES and (Sort.Variable, texts[-1]) not in self._types:
+        if texts and texts[-1] in CLASSES:
             return Receiver(Type(texts[-1]), is_class=True)
         return Receiver(self._type(texts))
 
@@ -172,7 +172,4 @@ def _opening(texts: list[str]) -> int:
 
 def _returned(receiver: Type, name: str) -> Type:
     overloads = CLASSES[receiver.name].find(name) if receiver.name in CLASSES else []
-    if not overloads:
-        return UNKNOWN
-    bindings = dict(zip(COLLECTIONS.get(receiver.name, ()), receiver.arguments, strict=False))
-    return overloads[0].returns.substituted(bindings)
+    return overloads[0].returns.substituted(receiver.bindings) if overloads else UNKNOWN

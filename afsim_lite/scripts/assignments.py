@@ -38,7 +38,7 @@ def assign_as_statement(unit: Unit, node: tree.Assignment) -> list[ast.stmt]:
 
 
 def _operands(unit: Unit, node: tree.Assignment) -> tuple[Place, Value]:
-    target = _target(unit, node.target)
+    target = _target(unit, tree.ungrouped(node.target))
     places.note_change(unit, node.target)
     if node.value is None:
         operand = Value(INT, unit.constant(1), bounds=(1, 1))
@@ -50,8 +50,6 @@ def _operands(unit: Unit, node: tree.Assignment) -> tuple[Place, Value]:
 
 
 def _target(unit: Unit, node: tree.Expression) -> Variable | Element:
-    while isinstance(node, tree.Group):
-        node = node.inner
     if isinstance(node, tree.Index):
         element = places.find_element(unit, node)
         if element.collection.type == STRING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import afsim_lite.scripts.library  # noqa: F401 (declares the classes)
@@ -13,15 +13,12 @@ from afsim_lite.scripts.omissions import Omissions, PartKey, Triage
 from afsim_lite.scripts.scopes import Scope, Signature
 from afsim_lite.scripts.translation import translate
 from afsim_lite.scripts.type_names import TypeResolver
-from afsim_lite.scripts.types import UNKNOWN, Type
+from afsim_lite.scripts.types import UNKNOWN, Type, initial_maker
 from afsim_lite.scripts.unit import Role, Shared
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.tree import Block, ScriptText
 from afsim_lite.text.codes import Code
 from afsim_lite.text.spelling import typo_of
-
-_INITIAL_VALUES: dict[str, Callable[[], Any]] = {"int": int, "double": float, "bool": bool}
-_INITIAL_VALUES |= {"string": str, "Array": list, "Map": dict, "Set": dict}
 
 
 class Declarations(NamedTuple):
@@ -91,12 +88,12 @@ class ScriptCompiler:
             scripts = {function_name(block): self.function(block, scope) for block in functions}
             members: dict[str, Any] = {FUNCTION + name: each for name, each in scripts.items()}
             members["initial_values"] = {
-                VARIABLE + name: _INITIAL_VALUES.get(each.name, type(None))
-                for name, each in scope.variables.items()
+                VARIABLE + name: initial_maker(each) for name, each in scope.variables.items()
             }
             members["schedulable"] = {
                 name: scripts[name] for name, each in scope.functions.items() if not each.parameters
             }
+            members["left_out"] = scope.left_out
             self._contexts[key] = type("Context", (Context,), members)
         return self._contexts[key]
 

@@ -16,6 +16,10 @@ class Context:
     initial_values: ClassVar[dict[str, Callable[[], Any]]] = {}
     # The scripts that `ExecuteAtTime` can call: those with no parameters.
     schedulable: ClassVar[dict[str, Script]] = {}
+    # The kind and name of each part that is not simulated, if the host is a platform.
+    left_out: ClassVar[frozenset[tuple[str, str]]] = frozenset()
+    # At the top level: the part that a script last looked for in vain, if it is one of those.
+    missed_part = ""
 
     def __init__(self, host: Host) -> None:
         self.host = host

@@ -15,13 +15,12 @@ from afsim_lite.scripts.types import (
     UNKNOWN,
     VOID,
     Type,
+    initial_maker,
 )
 from afsim_lite.scripts.unit import Located, Unit
 from afsim_lite.scripts.values import Value
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.text.codes import Code
-
-_INITIAL_VALUES = {"int": 0, "double": 0.0, "bool": False, "string": ""}
 
 
 def conversion_cost(source: Type, target: Type) -> int | None:
@@ -104,9 +103,7 @@ def text(unit: Unit, value: Value, node: Located) -> ast.expr:
 
 
 def initial_value(unit: Unit, type: Type) -> ast.expr:
-    if type.is_collection:
-        return unit.expression("[]" if type.name == "Array" else "{}")
-    return unit.constant(_INITIAL_VALUES.get(type.name))
+    return unit.expression(repr(initial_maker(type)()))
 
 
 def cast(unit: Unit, node: tree.Cast, _: Type) -> Value:

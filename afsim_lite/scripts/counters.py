@@ -57,12 +57,6 @@ def _is_name(text: str) -> bool:
 
 
 def _assigned_names(root: object) -> set[str]:
-    names = set()
-    for node in tree.walk(root):
-        if isinstance(node, tree.Assignment):
-            target = node.target
-            while isinstance(target, tree.Group):
-                target = target.inner
-            if isinstance(target, tree.Name):
-                names.add(target.text)
-    return names
+    assignments = (node for node in tree.walk(root) if isinstance(node, tree.Assignment))
+    targets = (tree.ungrouped(each.target) for each in assignments)
+    return {each.text for each in targets if isinstance(each, tree.Name)}

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from afsim_lite.syntax.script_bounds import COMMENT, STRING
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import typo_of
 
-_NAME = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(?:#|//).*|\.\w+|(\w+)')
+_NAME = re.compile(rf"{STRING}|{COMMENT}|\.\w+|(\w+)")
 _AFTER_TYPE = re.compile(r"(?:\b(?:int|double|bool|string|void|[A-Z]\w+)|\w>+)\s+$")
 
 

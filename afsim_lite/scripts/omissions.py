@@ -16,8 +16,8 @@ from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Problems
 from afsim_lite.text.sources import Span
 
-FOREIGN_GLOBALS = ("TRACK", "WEAPON")
-_FOREIGN_MEMBERS = {
+UNSIMULATED_GLOBALS = ("TRACK", "WEAPON")
+_UNSIMULATED_MEMBERS = {
     "WsfPlatform": """Weapon WeaponCount WeaponEntry WeaponsActiveFor WeaponsPendingFor
         DamageFactor SetDamageFactor Detonate MasterTrackList MasterRawTrackList TrackManager
         CurrentTargetTrack CurrentTarget SetCurrentTarget MakeTrack Mover Route Zone WithinZone
@@ -49,8 +49,13 @@ def part_needed(call: tree.Call) -> PartKey | None:
     return (_PART_BY_NAME[method], name) if method in _PART_BY_NAME and name else None
 
 
-def is_foreign_member(class_name: str, name: str) -> bool:
-    return name in _FOREIGN_MEMBERS.get(class_name, "").split()
+def part_title(part: PartKey) -> str:
+    kind, name = part
+    return f"the {kind}" if kind == name else f"the {kind} `{name}`"
+
+
+def is_unsimulated_member(class_name: str, name: str) -> bool:
+    return name in _UNSIMULATED_MEMBERS.get(class_name, "").split()
 
 
 class Triage(Protocol):

@@ -10,7 +10,7 @@ from afsim_lite.scripts import scopes
 from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.scripts.context import VARIABLE
 from afsim_lite.scripts.conversions import converted, initial_value
-from afsim_lite.scripts.omissions import FOREIGN_GLOBALS, Effect
+from afsim_lite.scripts.omissions import UNSIMULATED_GLOBALS, Effect
 from afsim_lite.scripts.subscripts import element, subscript
 from afsim_lite.scripts.templates import Held
 from afsim_lite.scripts.types import DOUBLE, INT, STRING, UNKNOWN, Type
@@ -164,7 +164,7 @@ def unknown_variable(unit: Unit, node: tree.Name) -> Value:
     declared = unit.candidates(
         *unit.locals[::-1], *(each.variables for each in unit.scope.outward())
     )
-    if name in FOREIGN_GLOBALS:
+    if name in UNSIMULATED_GLOBALS:
         return unit.not_simulated(name, node)
     if name in CLASSES:
         problem = f"`{name}` is not a value"

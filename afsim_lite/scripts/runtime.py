@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain, compress, repeat
 from typing import Any, NoReturn, TypeVar
 
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import Limits
-from afsim_lite.models.message import Message
-from afsim_lite.models.part import Part
 from afsim_lite.models.platform import Platform
+from afsim_lite.scripts.ordering import entries_in_order, in_order, values_in_order
 
 LEAST_INT = -(2**63)
 MOST_INT = 2**63 - 1
@@ -20,6 +19,7 @@ MOST_INT = 2**63 - 1
 NAMESPACE: dict[str, Any] = {"__builtins__": {}}
 NAMESPACE |= {each.__name__: each for each in (len, float, int, list, hasattr, range, enumerate)}
 NAMESPACE |= {each.__name__: each for each in (chain, compress, repeat, math.trunc)}
+NAMESPACE |= {each.__name__: each for each in (in_order, entries_in_order, values_in_order)}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -191,35 +191,3 @@ def set_entry(entries: dict[Any, Any], key: Any, value: Any, limits: Limits) -> 
         too_large(limits)
     entries[key] = value
     return value
-
-
-@exposed
-def in_order(items: Iterable[Any]) -> list[Any]:
-    """Ascending; objects in the order of their creation, or else as they were inserted."""
-    found = list(items)
-    if found and isinstance(found[0], str | int | float):
-        return sorted(found)
-    return sorted(found, key=_age)
-
-
-@exposed
-def entries_in_order(entries: dict[Any, Any]) -> list[tuple[Any, Any]]:
-    return [(key, entries[key]) for key in in_order(entries)]
-
-
-@exposed
-def values_in_order(entries: dict[Any, Any]) -> list[Any]:
-    return [entries[key] for key in in_order(entries)]
-
-
-def _age(thing: object) -> tuple[float, ...]:
-    if isinstance(thing, Platform):
-        return (thing.index,)
-    if isinstance(thing, Part):
-        return thing.platform.index, thing.platform.parts.index(thing)
-    if isinstance(thing, Message):
-        return (thing.serial or math.inf,)
-    owner = getattr(thing, "processor", None)
-    if owner is None:
-        return ()
-    return *_age(owner), [*owner.containers.values(), *owner.transactors.values()].index(thing)

@@ -8,17 +8,18 @@ import math
 from afsim_lite.scripts.classes import Member
 from afsim_lite.scripts.places import Element
 from afsim_lite.scripts.runtime import NAMESPACE, global_name
-from afsim_lite.scripts.types import Type
+from afsim_lite.scripts.types import COLLECTIONS, Type
 from afsim_lite.scripts.unit import Unit
 from afsim_lite.scripts.values import Value
 
 NAMESPACE |= {
     name: getattr(math, name)
-    for name in ("fabs", "floor", "ceil", "sqrt", "pow", "exp", "log", "sin", "cos", "radians")
+    for name in ("fabs", "floor", "ceil", "sqrt", "pow", "exp", "log", "sin", "cos")
 }
 
 # X is the receiver, A and B are the arguments, and F is the member's function.
 _HAS = "(T := X) is T and A in T"
+_IS_FINITE = "(T := A) < 1e999 and T > -1e999"
 _PATTERNS = {
     "Empty": "not X",
     "Exists": _HAS,
@@ -31,10 +32,13 @@ _PATTERNS = {
     "MATH.Ln": "log(T) if (T := A) > 0.0 else F(None, T)",
     "MATH.Exp": "exp(T) if (T := A) < 700.0 else F(None, T)",
     "MATH.Pow": "pow(T, U) if (T := A) is T and (U := B) is U and T > 0.0 else F(None, T, U)",
-    "MATH.Sin": "sin(radians(A))",
-    "MATH.Cos": "cos(radians(A))",
+    "MATH.Sin": f"sin(T * {math.radians(1)}) if {_IS_FINITE} else F(None, T)",
+    "MATH.Cos": f"cos(T * {math.radians(1)}) if {_IS_FINITE} else F(None, T)",
     "MATH.PI": repr(math.pi),
 }
+# These would hand on the infinity of an unlimited container.
+_UNCHECKED = ("MATH.Abs", "MATH.Sqrt", "MATH.Ln", "MATH.Pow")
+_OWNERS = ("MATH", "string", *COLLECTIONS)
 _SIZES = (0, 2**60)
 
 
@@ -42,22 +46,18 @@ def shortened(
     unit: Unit, call: Value, owner: Type, member: Member, receiver: ast.expr, given: list[Value]
 ) -> Value:
     """`call` is the ordinary call of the member, which stands if there is no shorter way."""
-    if isinstance(member.action, str) or owner.name not in (
-        "MATH",
-        "string",
-        "Array",
-        "Map",
-        "Set",
-    ):
+    if isinstance(member.action, str) or owner.name not in _OWNERS:
         return call
     name = f"MATH.{member.name}" if owner.name == "MATH" else member.name
     pattern = _PATTERNS.get(name)
     if name == "MATH.Abs" and call.type.name == "double":
         pattern = "fabs(A)"
+    if name == "Contains" and given[0].type.is_collection:
+        return call
     if pattern is not None:
         parts = dict(zip("AB", (each.code for each in given), strict=False))
         code = unit.expression(pattern, X=receiver, F=global_name(member.action), **parts)
-        return call._replace(code=code)
+        return call._replace(code=code, unchecked=name in _UNCHECKED)
     if name in ("Size", "Length"):
         return Value(call.type, unit.expression("len(X)", X=receiver), bounds=_SIZES)
     if name == "Get":

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from afsim_lite.scripts.assignments import assign_as_statement
+from afsim_lite.scripts.classes import CLASSES
 from afsim_lite.scripts.conversions import condition, converted, initial_value, value_as
 from afsim_lite.scripts.loops import Loops
 from afsim_lite.scripts.omissions import RETURN
@@ -206,7 +207,7 @@ class Statements:
         )
 
     def _check_name(self, name: tree.Name) -> None:
-        if name.text in BUILT_INS:
+        if name.text in BUILT_INS or name.text in CLASSES:
             self.unit.error(
                 Code.DUPLICATE_NAME, f"`{name.text}` is built in", name, "choose another name"
             )

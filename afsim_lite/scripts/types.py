@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from types import NoneType
+from typing import Any, NamedTuple
 
 
 class Type(NamedTuple):
@@ -26,6 +28,11 @@ class Type(NamedTuple):
         """Whether a value of this type may be null."""
         return self.name == "null" or (self.name[0].isupper() and not self.is_collection)
 
+    @property
+    def bindings(self) -> dict[str, Type]:
+        """What the type parameters of a collection stand for."""
+        return dict(zip(COLLECTIONS.get(self.name, ()), self.arguments, strict=False))
+
     def substituted(self, bindings: dict[str, Type]) -> Type:
         if self.name in bindings:
             return bindings[self.name]
@@ -44,6 +51,13 @@ UNKNOWN = Type("?")
 PRIMITIVES = (INT, DOUBLE, BOOL, STRING)
 # With the names of their type parameters.
 COLLECTIONS = {"Array": ("T",), "Set": ("T",), "Map": ("K", "V")}
+# What holds each type in Python. Called, it gives the value that a variable starts with.
+_HOLDERS: dict[str, type] = {"int": int, "double": float, "bool": bool, "string": str}
+_HOLDERS |= {"Array": list, "Map": dict, "Set": dict}
+
+
+def initial_maker(of: Type) -> Callable[[], Any]:
+    return _HOLDERS.get(of.name, NoneType)
 
 
 def parse_type(text: str) -> Type:

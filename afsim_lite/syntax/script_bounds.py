@@ -17,10 +17,10 @@ from afsim_lite.text.words import Frame, Word
 if TYPE_CHECKING:
     from afsim_lite.syntax.reader import Reader
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = r"(?:#|//).*|/\*(?s:.*?)\*/"
+STRING = r'"(?:[^"\\\n]|\\.)*+"'
+COMMENT = r"(?:#|//).*|/\*(?s:.*?)\*/"
 _PIECE = re.compile(
-    rf"(?P<comment>{_COMMENT})|(?P<define>\$define(?!\S).*)|{_STRING}|{USE}"
+    rf"(?P<comment>{COMMENT})|(?P<define>\$define(?!\S).*)|{STRING}|{USE}"
     r"|(?P<name>[^\W0-9]\w*)|\w+|\S"
 )
 _INCLUDE = re.compile(r'include(?:_once)?[ \t]+[\w"./\\$~]')

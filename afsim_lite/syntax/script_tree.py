@@ -211,3 +211,9 @@ def walk(root: object) -> Iterator[object]:
         if isinstance(node, tuple | deque):
             yield node
             pending += node
+
+
+def ungrouped(node: Expression) -> Expression:
+    while isinstance(node, Group):
+        node = node.inner
+    return node

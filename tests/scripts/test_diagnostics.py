@@ -69,6 +69,8 @@ DECLARED = 'int n = 1; string s = "a"; Array<int> a; WsfMessage m;'
         ("do { n++; } while (n < );", "expected a value"),
         ("retrun n;", "`return`"),
         ("int Array = 1;", "name of a class"),
+        ("int MATH = 1;\nwrite(MATH.PI());", "built in"),
+        ("Array<Set<int>> sets; sets.Sort();", "cannot be sorted"),
         ("break;", "not inside a loop"),
         ("write(cuont); write(cuont);", "unknown variable `cuont`"),
         ("int cuont; count++; write(count);", "`cuont` is declared but never used"),

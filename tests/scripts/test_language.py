@@ -80,6 +80,7 @@ def test_expression(expression, expected):
         ("if (true) if (false) write(1); else write(2);", "2"),
         ("write(1); return; write(2);", "1"),
         ("Array<int> a = {1}; Array<int> b = a; b.PushBack(2); write(a, a == b);", "{1, 2}true"),
+        ("Array<Array<int>> a = {{1}}; write(a.Contains(a[0]), a.Contains({1}));", "truefalse"),
         ("Array<int> a = {1, 2}; foreach (int x in a) a.PushBack(x); write(a);", "{1, 2, 1, 2}"),
         ("Array<int> a = {5, 6}; foreach (int i : double x in a) write(i, x / 2);", "02.513"),
         ("Array<int> a = {3, 1}; a.Insert(2, 2); a.Sort(); a.EraseAt(0); a.Set(0, 7);"
@@ -230,6 +231,26 @@ def test_objects_iterate_in_creation_order():
         for (int i = 3; i > 0; i--) all.Insert(WsfSimulation.FindPlatform(i));
         foreach (WsfPlatform p in all) write(p.Name());"""
     assert printed(code, before) == "zam"
+
+
+def test_a_large_array_is_sorted_whole():
+    # 7 shares no factor with the size, so these are the numbers below it, shuffled.
+    code = """int size = 450001; Array<int> a; int wrong;
+        for (int i = 0; i < size; i++) a.PushBack(i * 7 % size);
+        a.Sort(); foreach (int i : int x in a) if (x != i) wrong++;
+        write(a.Size(), " ", wrong);"""
+    assert printed(code) == "450001 0"
+
+
+@pytest.mark.parametrize(
+    "call", ["Sin(x)", "Cos(-x)", "Abs(x)", "Sqrt(x)", "Ln(x)", "Pow(2, x)", "Exp(x)", "Floor(x)"]
+)
+def test_an_unlimited_quantity_gives_no_result(call):
+    code = f'double x = PROCESSOR.FindContainer("c").MaximumQuantity(); write(MATH.{call});'
+    text = f"""platform p WSF_PLATFORM add processor e WSF_EXCHANGE_PROCESSOR {once(code)}
+        container c commodity OIL maximum_quantity unlimited end_commodity end_container
+    end_processor end_platform"""
+    assert "not a finite number" in failure(text).message
 
 
 def test_python_names_are_ordinary_names():

@@ -78,3 +78,31 @@ def test_selection_is_not_made_up():
        end_processor
     end_platform"""
     assert "not simulated" in failure(text, skip_unsupported=True).message
+
+
+FLEET = """platform a WSF_PLATFORM
+   add sensor r WSF_RADAR_SENSOR end_sensor add processor t WSF_TASK_PROCESSOR end_processor
+   add mover WSF_SPACE_MOVER end_mover add fuel WSF_TABULAR_RATE_FUEL end_fuel
+end_platform
+platform b WSF_PLATFORM add mover WSF_AIR_MOVER end_mover add fuel WSF_FUEL end_fuel end_platform"""
+A = 'WsfPlatform a = WsfSimulation.FindPlatform("a"); string r = "r";'
+
+
+@pytest.mark.parametrize(
+    ("code", "part"),
+    [
+        ("a.Sensor(r).TurnOn();", "sensor `r`"),
+        ('WsfPlatformPart kept = a.Processor("" + "t"); kept.Name();', "processor `t`"),
+        ("a.Fuel().QuantityRemaining();", "fuel"),
+        ("a.GoToSpeed(5);", "mover"),
+    ],
+)
+def test_failure_for_want_of_a_left_out_part_names_it(code, part):
+    stopped = failure(once(A + code, FLEET), skip_unsupported=True)
+    assert f"the {part} of `a` is not simulated" in stopped.message
+
+
+def test_left_out_part_is_not_blamed_for_another_null():
+    code = f'{A} if (!a.Sensor(r).IsValid()) a.Sensor("q" + r).TurnOn();'
+    stopped = failure(once(code, FLEET), skip_unsupported=True)
+    assert stopped.message == "`TurnOn` was called on null"

@@ -5,9 +5,9 @@ from typing import Any
 
 from afsim_lite.limits import Limits
 from afsim_lite.scripts.classes import ScriptClass
+from afsim_lite.scripts.ordering import in_order
 from afsim_lite.scripts.runtime import (
     fail,
-    in_order,
     missing_key,
     out_of_range,
     set_entry,
@@ -43,6 +43,13 @@ def _erase_at(items: list[Any], index: int) -> None:
     del items[index]
 
 
+def _contains(items: list[Any], value: Any) -> bool:
+    """As with `==`, a collection equals only itself."""
+    if isinstance(value, list | dict):
+        return any(each is value for each in items)
+    return value in items
+
+
 def _sort(items: list[Any], is_ascending: bool = True) -> None:
     items[:] = in_order(items)[:: 1 if is_ascending else -1]
 
@@ -72,7 +79,7 @@ array.method(
     "void Insert(int index, T value)", "Adds an element before `index`.", _insert, grows=True
 )
 array.method("void EraseAt(int index)", "Removes an element.", _erase_at)
-array.method("bool Contains(T value)", "Whether an element equals `value`.", contains)
+array.method("bool Contains(T value)", "Whether an element equals `value`.", _contains)
 array.method("void Sort()", "Puts it in ascending order.", _sort)
 array.method("void Sort(bool ascending)", "Puts it in ascending or descending order.", _sort)
 

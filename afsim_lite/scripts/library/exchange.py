@@ -26,9 +26,9 @@ def _declare_providers(name: str, capability: str) -> None:
 
 def _tender_setting(type: str, name: str, what: str, field: str) -> None:
     def write(each: Tender, value: Any) -> None:
-        setattr(
-            each, field, not_negative(value, f"a tender's {field}") if type == "double" else value
-        )
+        if type == "double":
+            not_negative(value, f"a tender's {field}")
+        setattr(each, field, value)
 
     tender.setting(type, name, what, field, write)
 

@@ -12,6 +12,7 @@ from afsim_lite.models.sensor import Sensor
 from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.library.parts import part
 from afsim_lite.scripts.library.platforms import make_point, platform
+from afsim_lite.scripts.missing_parts import left_out_part, looked_up
 from afsim_lite.scripts.runtime import fail, finite, not_negative
 from afsim_lite.text.spelling import suggestion
 
@@ -19,10 +20,9 @@ from afsim_lite.text.spelling import suggestion
 def _steering(signature: str, description: str, order: Callable[..., None]) -> None:
     def steer(each: Platform, *arguments: Any) -> bool:
         if each.mover is None:
-            fail(
-                f"`{each.name}` cannot be steered: it has no mover",
-                "add one, such as `add mover WSF_GROUND_MOVER end_mover`",
-            )
+            cause = left_out_part(each, ("mover", "mover")) or "it has no mover"
+            help = "give it one that is built in, such as `add mover WSF_GROUND_MOVER end_mover`"
+            fail(f"`{each.name}` cannot be steered: {cause}", help)
         order(each.mover, *arguments)
         return True
 
@@ -105,7 +105,7 @@ _steering("Resume()", "Goes on after `Pause`.", lambda mover: mover.pause(False)
 platform.method(
     "WsfSensor Sensor(string name)",
     "Null if it has none of that name.",
-    lambda each, name: each.sensors.get(name),
+    lambda each, name: looked_up(each, ("sensor", name), each.sensors.get(name)),
 )
 
 sensor = ScriptClass[Sensor]("WsfSensor", "A sensor.", part)

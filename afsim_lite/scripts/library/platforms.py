@@ -10,6 +10,7 @@ from afsim_lite.models.links import DEFAULT_CHAIN
 from afsim_lite.models.platform import Platform
 from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.library.parts import EXECUTE_AT_TIME, execute_at_time
+from afsim_lite.scripts.missing_parts import looked_up
 from afsim_lite.scripts.runtime import fail, finite, not_negative, out_of_range
 
 
@@ -117,14 +118,18 @@ _declare_in_chain(
 platform.method(
     "WsfProcessor Processor(string name)",
     "Null if it has none of that name.",
-    lambda each, name: each.processors.get(name),
+    lambda each, name: looked_up(each, ("processor", name), each.processors.get(name)),
 )
 platform.method(
     "WsfComm Comm(string name)",
     "Null if it has none of that name.",
-    lambda each, name: each.comms.get(name),
+    lambda each, name: looked_up(each, ("comm", name), each.comms.get(name)),
 )
-platform.method("WsfFuel Fuel()", "Null if it has no fuel part.", "fuel_part")
+platform.method(
+    "WsfFuel Fuel()",
+    "Null if it has no fuel part.",
+    lambda each: looked_up(each, ("fuel", "fuel"), each.fuel_part),
+)
 platform.method("void DeletePlatform()", "Cancels its exchanges and removes it.", Platform.delete)
 platform.method(EXECUTE_AT_TIME, "Calls a script with no parameters then.", execute_at_time)
 _declare_place(platform, "location().")
