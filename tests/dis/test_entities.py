@@ -117,16 +117,25 @@ def test_scripts_see_remote_entities_and_local_indices_stay_as_they_are():
     assert "".join(side.output).splitlines() == ["1 late PEER 3 1:2:3:0:0:0:0 2", "0 late 2"]
 
 
+PURSUER = """platform car WSF_PLATFORM
+   add mover WSF_GROUND_MOVER minimum_speed 20 m/s end_mover
+   execute at_time 1 sec PLATFORM.GoToPlatform(WsfSimulation.FindPlatform("PEER")); end_execute
+   on_arrival write(TIME_NOW); end_on_arrival
+end_platform"""
+
+
 def test_a_platform_can_go_to_a_remote_one():
-    text = """platform car WSF_PLATFORM
-       add mover WSF_GROUND_MOVER minimum_speed 20 m/s end_mover
-       execute at_time 1 sec PLATFORM.GoToPlatform(WsfSimulation.FindPlatform("PEER")); end_execute
-       on_arrival write(TIME_NOW); end_on_arrival
-    end_platform"""
-    side = Side(interface() + text)
+    side = Side(interface() + PURSUER)
     side.meet(east=90, dead_reckoning=2, velocity=(0, 10, 0))
     side.run(20)
     assert float(side.output[0]) == pytest.approx(11, abs=1e-3)
+
+
+def test_time_goes_on_beside_a_fast_entity_that_stays_over_one_spot():
+    side = Side(interface() + PURSUER)
+    side.meet(location=(0, 0, 1e-30), dead_reckoning=2, velocity=(4e5, 0, 0))
+    side.run(100)
+    assert (side.output, side.simulation.now) == (["1"], 100)
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,8 @@ class Pursuit(Plan):
     def arrive(self) -> None:
         mover, there = self.mover, self.target.location()
         is_there = mover.platform.location().ground_range_to(there) <= TOGETHER
-        has_come = self._has_met = is_there and not self._has_met
+        has_come = is_there and not self._has_met
+        self._has_met = is_there
         mover.steer(self._reachable(there) if has_come else None)
         if has_come:
             mover.platform.run_hook("on_arrival")
@@ -90,6 +91,9 @@ class Pursuit(Plan):
             if not 0.0 < seconds < math.inf:
                 seconds = max(distance / mover.speed, SHORTEST_CHASE)
         course = mover.towards(self._reachable(ahead.point_after(elapsed + seconds)))
+        if self._has_met and course.duration < seconds / 2.0:
+            # A reckoned target may get nowhere for all its speed, and then aiming would never end.
+            return mover.standing(), seconds
         return course, max(min(seconds, course.duration), 1e-9)
 
     def _close_in(self, distance: float) -> tuple[Course, float]:
