@@ -34,10 +34,12 @@ def purchase_for(
         remote = link.remotes_by_index.get(addressee)
     if remote is None:
         return None
-    if requestor.platform.range_to(remote.platform) > reach_of(requestor):
-        search.reason = "too_far" if search.reason == NO_PROVIDER else search.reason
+    distance, reach = requestor.platform.range_to(remote.platform), reach_of(requestor)
+    if distance > reach:
+        if search.reason == NO_PROVIDER:
+            search.blame("too_far", remote.platform, distance, reach)
         return None
-    search.reason = "no_answer"
+    search.blame("no_answer", remote.platform, distance, reach)
     local = link.locals[requestor.platform.index]
     service = REPAIR if item.is_service else RESUPPLY
     return Purchase(link, remote.dealings(local, service, is_buying=True), requestor)

@@ -59,7 +59,7 @@ class Comm(Part):
         if world.is_initializing:
             world.hold(partial(self.send, message, link))
         elif link.audience == "platform":
-            self._send_to(message, world.platforms.get(link.name), link.to)
+            self._send_to(message, link.name, world.platforms.get(link.name), link.to)
         else:
             cause = self.scheduler.cause
             path = world.loops.path
@@ -69,14 +69,14 @@ class Comm(Part):
             for number, recipient in enumerate(recipients):
                 if number % HOPS_PER_HEEDING == HOPS_PER_HEEDING - 1:
                     heed_interrupt()
-                self._send_to(message, recipient, link.to)
+                self._send_to(message, recipient.name, recipient, link.to)
                 self.scheduler.cause = cause
             world.loops.path = path
 
     def transmit(self, message: Message, receiver: Comm) -> None:
         """Lets a message go whose time on the transmitter is over."""
         if not self._reaches(receiver):
-            self.discard(message, "out_of_range")
+            self.discard(message, "out_of_range", receiver.platform.name)
             return
         self.transmitted += 1
         sent = self._as_sender(message)
@@ -91,7 +91,7 @@ class Comm(Part):
 
     def take_in(self, message: Message, sender: Comm) -> None:
         if not self.platform.is_valid:
-            sender.discard(message, "no_route")
+            sender.discard(message, "no_route", self.platform.name)
         elif not self.on:
             self.discard(message, "off")
         else:
@@ -121,14 +121,16 @@ class Comm(Part):
         metrics.put(self.path, "unfinished", self.queue.waiting + self.queue.busy)
         self.queue.write_metrics(metrics)
 
-    def _send_to(self, message: Message, recipient: Platform | None, comm_name: str) -> None:
+    def _send_to(
+        self, message: Message, name: str, recipient: Platform | None, comm_name: str
+    ) -> None:
         path = None if recipient is None else self._path_to(recipient, comm_name)
         if not self.on:
-            self.discard(message, "off")
+            self.discard(message, "off", name)
         elif path is None or not self.own.can_send:
-            self.discard(message, "no_route")
+            self.discard(message, "no_route", name)
         elif not self._reaches(path.receiver):
-            self.discard(message, "out_of_range")
+            self.discard(message, "out_of_range", name)
         else:
             duration = to_ticks(self.world.size_of(message) / self.own.transfer_rate)
             if duration == 0 and self.queue.busy == 0:
@@ -186,6 +188,9 @@ class Transmission(Destination):
 
     def complete(self, message: Message) -> None:
         self._sender.transmit(message, self.receiver)
+
+    def recipient(self) -> str | None:
+        return self.receiver.platform.name
 
 
 @final

@@ -116,9 +116,10 @@ MESSAGE_IGNORED: Final = _message_event(
 )
 MESSAGE_DISCARDED: Final = _message_event(
     "MESSAGE_DISCARDED",
-    "reason",
+    "reason recipient",
     "string",
-    "A message was lost: `off`, `servers_busy`, `queue_full`, `no_route` or `out_of_range`.",
+    "A message was lost: `off`, `servers_busy`, `queue_full`, `no_route` or `out_of_range`."
+    " A sending comm names the `recipient`.",
 )
 MESSAGE_TRANSMITTED: Final = _event(
     "MESSAGE_TRANSMITTED",
@@ -144,9 +145,10 @@ EXCHANGE_COMPLETED: Final = _exchange_event(
 )
 EXCHANGE_REQUEST_FAILED: Final = _exchange_event(
     "EXCHANGE_REQUEST_FAILED",
-    "reason",
+    "reason nearest distance proximity_limit",
     "A request came to nothing: `not_reserved`, `empty`, `busy`, `too_far`, `no_provider`, `full`;"
-    " over DIS also `no_answer` or `not_repaired`.",
+    " over DIS also `no_answer` or `not_repaired`. `nearest` is the platform of the offeror that"
+    " the reason describes, with its `distance` and the `proximity_limit` between the two.",
 )
 
 DIS_PDU_RECEIVED: Final = _event(

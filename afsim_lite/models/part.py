@@ -96,11 +96,11 @@ class Part(Host):
         heard = self.events.active and self.events.is_heard(MESSAGE_CREATED)
         return self.originate(message, self.world.script_origin() if heard else "")
 
-    def discard(self, message: Message, reason: str) -> None:
+    def discard(self, message: Message, reason: str, recipient: str | None = None) -> None:
         self.discarded += 1
         if self.events.active:
             cause = self.scheduler.cause
-            self.report_message(MESSAGE_DISCARDED, message, (reason,), reason)
+            self.report_message(MESSAGE_DISCARDED, message, (reason, recipient), reason)
             self.scheduler.cause = cause
 
     def report_message(

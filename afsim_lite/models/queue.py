@@ -29,6 +29,10 @@ class Destination:
     def complete(self, message: Message) -> None:
         raise NotImplementedError
 
+    def recipient(self) -> str | None:
+        """The platform that it is bound for, if that is another."""
+        return None
+
 
 @final
 class Job(Timer):
@@ -111,7 +115,8 @@ class Queue:
     def admit(self, message: Message, service: int, destination: Destination) -> None:
         must_wait = self.busy >= self._servers
         if must_wait and self.waiting >= self._limit:
-            self.owner.discard(message, "queue_full" if self._may_wait else "servers_busy")
+            reason = "queue_full" if self._may_wait else "servers_busy"
+            self.owner.discard(message, reason, destination.recipient())
             return
         job = self._spare
         if job is None:
@@ -166,10 +171,10 @@ class Queue:
             self._loops.path = None
 
     def discard_all(self) -> None:
-        for message in self.clear():
-            self.owner.discard(message, "off")
+        for message, destination in self.clear():
+            self.owner.discard(message, "off", destination.recipient())
 
-    def clear(self) -> list[Message]:
+    def clear(self) -> list[tuple[Message, Destination]]:
         """Empties the queue and returns what it held: those in service, then those waiting."""
         held = [job for job in self._jobs if job.is_pending()]
         held.sort(key=lambda job: job.order)
@@ -182,7 +187,7 @@ class Queue:
         for job in held:
             job.next = self._spare
             self._spare = job
-        return [job.message for job in held]
+        return [(job.message, job.destination) for job in held]
 
     def restart_metrics(self) -> None:
         self._waits = Intake()

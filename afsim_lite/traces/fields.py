@@ -18,7 +18,7 @@ REQUIRED = ("seq", "time", "event")
 COMMON = (*REQUIRED, "platform", "part", "cause", "source")
 _WHOLE = "seq cause message priority queue_length exchange waypoint"
 _REAL = """time latitude longitude altitude heading speed quantity rate level slope capacity
-    size wait service latency"""
+    size wait service latency distance proximity_limit"""
 _NOT_TEXT: dict[str, type] = {
     **dict.fromkeys(_WHOLE.split(), int),
     **dict.fromkeys(_REAL.split(), float),

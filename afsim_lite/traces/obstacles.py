@@ -93,7 +93,13 @@ def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
         iter(events_where(connection, clause, exchange=failure.get("exchange"))), failure
     )
     asked = {"item": request.get("item"), "seq": request["seq"]}
-    holders = _holders(connection, request)
+    nearest, limit = failure.get("nearest"), failure.get("proximity_limit")
+    if nearest and limit is not None and failure.get("reason") == "too_far":
+        apart = figure(round(failure.get("distance") or 0.0, 3))
+        yield Finding(
+            f"{nearest} was {apart} m away, and `proximity_limit` allows {figure(limit)} m"
+        )
+    holders = sorted(_holders(connection, request), key=lambda each: each[0] != nearest)
     rank = {platform: position for position, (platform, _) in enumerate(holders)}
     if failure.get("reason") == "busy":
         clause = """step = 'SUPPLIED' AND item = $item AND seq < $seq AND exchange NOT IN (

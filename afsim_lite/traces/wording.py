@@ -22,7 +22,7 @@ _SENTENCES = {
     "MESSAGE_PROCESSING_STARTED": f"{{who}} started on {_MESSAGE}{{waited}}, to take {{service}} s",
     "MESSAGE_PROCESSED": f"{{who}} finished with {_MESSAGE}",
     "MESSAGE_IGNORED": f"{{who}} ignored {_MESSAGE}, as `ignore_message` told it to",
-    "MESSAGE_DISCARDED": f"{{who}} discarded {_MESSAGE}{{because}}",
+    "MESSAGE_DISCARDED": f"{{who}} discarded {_MESSAGE}{{bound_for}}{{because}}",
     "MESSAGE_TRANSMITTED": f"{{who}} sent {_MESSAGE} to {{recipient}}",
     "MESSAGE_RECEIVED": f"{{who}} received {_MESSAGE} from {{sender}}",
     "EXCHANGE_NEGOTIATED": "{offeror} and {requestor} agreed on {quantity} {item}, {pace}",
@@ -51,10 +51,10 @@ _REASONS = {
         "out_of_range": "the recipient was out of range",
     },
     "EXCHANGE_REQUEST_FAILED": {
-        "not_reserved": "the nearest offeror had reserved nothing",
-        "empty": "the nearest offeror had nothing to give",
-        "busy": "the nearest offeror was serving another",
-        "too_far": "the nearest offeror was too far away",
+        "not_reserved": "{nearest} had reserved nothing",
+        "empty": "{nearest} had nothing to give",
+        "busy": "{nearest} was serving another",
+        "too_far": "{nearest} was too far away",
         "no_provider": "no platform that was asked offered it",
         "full": "its container had filled up by the time of the offer",
         "no_answer": "the remote provider did not answer",
@@ -94,14 +94,19 @@ def sentence(event: Record) -> str:
     words["who"] = place(event)
     words["gained"] = "gained" if event.get("present") else "lost"
     words["pace"] = f"at {words['rate']} a second" if event.get("rate") else "all at once"
+    if event.get("recipient"):
+        words["bound_for"] = f" for {words['recipient']}"
     if event.get("wait"):
         words["waited"] = f" after a wait of {words['wait']} s"
     if reason := words["reason"]:
-        words["because"] = f" {because(name, reason) or f'({reason})'}"
+        words["because"] = f" {because(name, reason, words['nearest']) or f'({reason})'}"
     return template.format_map(words).strip()
 
 
-def because(event: str, reason: str) -> str:
+def because(event: str, reason: str, nearest: str = "") -> str:
     """A reason in plain words, or the empty string if it has none."""
     meaning = _REASONS.get(event, {}).get(reason)
-    return f"because {meaning} ({reason})" if meaning else ""
+    if meaning is None:
+        return ""
+    who = f"the nearest offeror, {nearest}," if nearest else "the nearest offeror"
+    return f"because {meaning.format(nearest=who)} ({reason})"

@@ -61,6 +61,9 @@ def test_arrival_is_an_event_after_the_internal_links():
 def test_discard_reasons(settings, part, reason):
     result = run(pair(at(1, send("A")), **settings), events=True)
     assert fields(result, "MESSAGE_DISCARDED", "platform reason") == [(part, reason)]
+    assert fields(result, "MESSAGE_DISCARDED", "type recipient") == [
+        ("A", "b" if part == "a" else None)
+    ]
     assert (result.metrics[f"{part}.radio.discarded"], result.lines) == (1, [])
 
 
@@ -73,7 +76,9 @@ def test_a_comms_queue_has_a_limit_and_a_method():
     sender = "transfer_rate 100 bits/sec queue_limit 2 queuing_method last_in_first_out"
     result = run(pair(at(0, send(*"ABCD")), sender=sender), events=True)
     assert result.lines == ["1 b.log A #1", "2 b.log C #3", "3 b.log B #2"]
-    assert fields(result, "MESSAGE_DISCARDED", "type reason") == [("D", "queue_full")]
+    assert fields(result, "MESSAGE_DISCARDED", "type reason recipient") == [
+        ("D", "queue_full", "b")
+    ]
 
 
 def test_turning_the_sender_off_loses_its_queue_but_not_what_has_left():

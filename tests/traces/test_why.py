@@ -69,7 +69,25 @@ def test_a_request_from_too_far_gives_the_distance(tmp_path, command):
         command, tmp_path / "run.jsonl", "EXCHANGE_REQUEST_FAILED", "--inputs", CASES / "exchange"
     )
     # A hundredth of a degree along the equator.
-    assert_in_order(told, "../parts/fuel.txt:21 | script", "tanker, about 1,113 m away")
+    assert_in_order(
+        told,
+        "the nearest offeror, tanker, was too far away",
+        "../parts/fuel.txt:21 | script",
+        "tanker was 1113.195 m away, and `proximity_limit` allows 500 m",
+        "tanker, about 1,113 m away",
+    )
+
+
+def test_a_lost_transmission_names_its_recipient(traced, command):
+    text = """platform a WSF_PLATFORM
+       add comm radio WSF_COMM_XMTR maximum_range 1 m end_comm
+       add processor s LITE_MESSAGE_SOURCE
+          interval 1 sec  message_type A  external_link platform b via radio
+       end_processor
+    end_platform
+    platform b WSF_PLATFORM altitude 2 m add comm radio WSF_COMM_RCVR end_comm end_platform"""
+    told = story(command, traced(text), "MESSAGE_DISCARDED")
+    assert "a.radio discarded message 1 (A) for b because the recipient was out of range" in told
 
 
 def test_a_part_that_is_off(traced, command):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import mypyc_attr
@@ -20,6 +21,7 @@ from afsim_lite.models.stock import Flow
 
 if TYPE_CHECKING:
     from afsim_lite.models.exchange.processor import ExchangeProcessor
+    from afsim_lite.models.exchange.suppliers import Search
     from afsim_lite.models.platform import Platform
 
 REQUESTED: Final = "REQUESTED"
@@ -102,7 +104,7 @@ class Exchange(Flow):
 
     def put_to(self, offeror: Party) -> None:
         """Lets an offeror answer the request."""
-        self._scheduler.cause = self._cause
+        self.resume()
         self._asked = offeror
         offeror.answer(REQUESTED, self)
 
@@ -133,7 +135,7 @@ class Exchange(Flow):
             self._take(RECEIVED)
 
     def complete(self) -> None:
-        self._scheduler.cause = self._cause
+        self.resume()
         self._close(COMPLETED, "", self.quantity)
         if self.request.is_service:
             self._take(OFFEROR_COMPLETED)
@@ -150,11 +152,14 @@ class Exchange(Flow):
         if self.is_moving:
             self._conclude(EXCHANGE_COMPLETED, (self.outcome, reason), "on_exchange_completed")
 
-    def fail(self, reason: str) -> None:
-        self._scheduler.cause = self._cause
+    def fail(self, reason: str, search: Search | None = None) -> None:
+        self.resume()
         self._close(FAILED, reason, 0.0)
         self._take(CANCEL)
-        self._conclude(EXCHANGE_REQUEST_FAILED, (reason,), "on_request_failed")
+        nearest: tuple[Value, ...] = (None, None, None)
+        if search is not None:
+            nearest = (search.nearest, _limited(search.distance), _limited(search.reach))
+        self._conclude(EXCHANGE_REQUEST_FAILED, (reason, *nearest), "on_request_failed")
 
     def cut_short(self, reason: str) -> None:
         self.cancel(reason)
@@ -206,8 +211,7 @@ class Exchange(Flow):
         reporter = self.reporter
         if reporter.events.active:
             offeror = None if self.offeror is None else self.offeror.platform.name
-            quantity = self.quantity if self.quantity < float("inf") else None
-            terms = (self.number, self.request.item, quantity, self.rate)
+            terms = (self.number, self.request.item, _limited(self.quantity), self.rate)
             giver = (None, None) if self.offeror is None else (self.offeror.part, self.offeror.name)
             here = self.requestor.platform.location()
             places = (self.requestor.name, *giver, here.latitude, here.longitude)
@@ -217,3 +221,7 @@ class Exchange(Flow):
 
     def waited(self) -> float:
         return to_seconds(self.started - self.opened)
+
+
+def _limited(value: float) -> float | None:
+    return value if value < math.inf else None

@@ -9,6 +9,7 @@ from afsim_lite.kernel.scheduler import Call
 from afsim_lite.kernel.statistics import Intake, Metrics
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange, Party
 from afsim_lite.models.exchange.separation import SeparationWatch
+from afsim_lite.models.exchange.suppliers import Search
 from afsim_lite.models.exchange.tender import Tender, slower
 from afsim_lite.models.exchange.transactor import READY, Transactor, TransactorSettings
 
@@ -22,7 +23,7 @@ class Requestor(Transactor):
     def __init__(self, processor: ExchangeProcessor, settings: TransactorSettings) -> None:
         super().__init__(processor, settings)
         self._addressee: int | None = None
-        self._reason = ""
+        self._search = Search()
         self._awaited: list[Offeror] = []
         self._waits = Intake()
         self._negotiation = Call(self.negotiate, settings.origin)
@@ -81,7 +82,7 @@ class Requestor(Transactor):
         outside = self.processor.world.market.outside
         if winner is None and outside is not None:
             winner = outside.provider_for(self, self._addressee, search)
-        self._reason = search.reason
+        self._search = search
         if winner is not None:
             exchange.put_to(winner)
         elif search.busy:
@@ -101,7 +102,7 @@ class Requestor(Transactor):
         elif search.busy:
             self._wait_for(search.busy)
         else:
-            self._reason = search.reason
+            self._search = search
             self.start_time_out()
 
     def reach(self, offeror: Transactor) -> float:
@@ -153,7 +154,7 @@ class Requestor(Transactor):
 
     def time_out(self) -> None:
         if self.exchange is not None:
-            self.exchange.fail(self._reason)
+            self.exchange.fail(self._search.reason, self._search)
 
     def restart_metrics(self) -> None:
         super().restart_metrics()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import mypyc_attr
@@ -95,19 +96,30 @@ class Search:
         self.winner: Offeror | None = None
         self.busy: list[Offeror] = []
         self.reason = NO_PROVIDER
+        # The platform that the reason describes, how far away it was, and how far it might be.
+        self.nearest: str | None = None
+        self.distance = math.inf
+        self.reach = math.inf
+
+    def blame(self, reason: str, platform: Platform, distance: float, reach: float) -> None:
+        self.reason = reason
+        self.nearest = platform.name
+        self.distance = distance
+        self.reach = reach
 
     def consider(self, requestor: Requestor, offerors: list[Offeror], distance: float) -> None:
         """Looks at one platform's offerors. The nearest platform must come first."""
         for offeror in offerors:
             if not offeror.is_listening():
                 continue
-            is_in_reach = distance <= requestor.reach(offeror)
+            reach = requestor.reach(offeror)
+            is_in_reach = distance <= reach
             hindrance = offeror.hindrance() or ("" if is_in_reach else "too_far")
             if not hindrance:
                 self.winner = offeror
                 return
             if self.reason == NO_PROVIDER:
-                self.reason = hindrance
+                self.blame(hindrance, offeror.platform, distance, reach)
             if requestor.settings.wait_in_line and is_in_reach and offeror.exchange is not None:
                 self.busy.append(offeror)
             if requestor.processor.debug or offeror.processor.debug:
