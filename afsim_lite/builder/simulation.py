@@ -16,7 +16,7 @@ from afsim_lite.builder.interpreter import (
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.events import EventKind, Listener
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import Seeds
 from afsim_lite.models.events import EVENTS
 from afsim_lite.models.loops import LONGEST_CHAIN

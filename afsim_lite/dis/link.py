@@ -16,8 +16,8 @@ from afsim_lite.dis.logistics import deliver, described
 from afsim_lite.dis.stamps import Stamps
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.kernel.events import Event
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.scheduler import NO_CAUSE
-from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models import events
 from afsim_lite.models.exchange.exchange import Exchange, Party
 from afsim_lite.models.exchange.market import Outside

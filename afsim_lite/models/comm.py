@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_ticks
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.scheduler import Timer
-from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.events import MESSAGE_RECEIVED, MESSAGE_TRANSMITTED
 from afsim_lite.models.links import ExternalLink
 from afsim_lite.models.loops import HOPS_PER_HEEDING

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_ticks
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import Distribution, Sampler
 from afsim_lite.models.host import Script, Variable
 from afsim_lite.models.links import Links

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.models.events import FUEL_EVENT
 from afsim_lite.models.levels import report_levels
 from afsim_lite.models.part import Part, PartSettings

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, final
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
 
@@ -11,8 +11,8 @@ from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
-from afsim_lite.kernel.scheduler import Timer
 from afsim_lite.kernel.streams import Dice, Distribution, Sampler, Stream, constant
+from afsim_lite.models.timers import Periodic, Repeated, ScriptCall, Updates
 from afsim_lite.text.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ Script = Callable[..., Any]
 NO_ARGUMENTS: Final[tuple[object, ...]] = ()
 # Each script that is set off through the models takes more than a kilobyte of the C stack.
 DEEPEST_SCRIPTS: Final = 2_000
-ENDLESS: Final = 1 << 60
 
 
 class Variable(NamedTuple):
@@ -227,60 +226,3 @@ def _too_deep(world: World) -> RunError:
     if world.script_depth < DEEPEST_SCRIPTS:
         return RunError(problem, help=world.limits.advice("call_depth"))
     return RunError(problem, help="break the chain with ExecuteAtTime(TIME_NOW, ...)")
-
-
-class Periodic(Timer):
-    """Acts after each interval for as long as its host is on, `turns` times at most."""
-
-    def __init__(self, host: Host, interval: Sampler, origin: str, turns: int = ENDLESS) -> None:
-        super().__init__(origin)
-        self.host = host
-        self.interval = interval
-        self._scheduler = host.scheduler
-        self._turns_left = turns
-
-    def start(self) -> None:
-        if self._turns_left > 0:
-            self._scheduler.start(self, to_ticks(self.interval.draw()))
-
-    def fire(self) -> None:
-        self._turns_left -= 1
-        # The next turn is booked first, so that the action can cancel it like any other.
-        self.start()
-        self.act()
-
-    def act(self) -> None:
-        raise NotImplementedError
-
-
-@final
-class Updates(Periodic):
-    def act(self) -> None:
-        self.host.update()
-
-
-@final
-class Repeated(Periodic):
-    def __init__(self, host: Host, interval: Sampler, script: Script, origin: str) -> None:
-        super().__init__(host, interval, origin)
-        self._script = script
-
-    def act(self) -> None:
-        self.host.call(self._script)
-
-
-@final
-class ScriptCall(Timer):
-    def __init__(self, host: Host, owner: Host, script: Script, origin: str) -> None:
-        super().__init__(origin or host.origin)
-        self._host = host
-        self._owner = owner
-        self._script = script
-
-    def start_at(self, time: int) -> None:
-        scheduler = self._host.scheduler
-        scheduler.start(self, time - scheduler.now)
-
-    def fire(self) -> None:
-        if self._host.on:
-            self._owner.call(self._script)

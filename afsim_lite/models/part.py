@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from afsim_lite.kernel.events import EventKind, Value
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.models.events import MESSAGE_CREATED, MESSAGE_DISCARDED, SWITCHED
 from afsim_lite.models.host import Host, Scripts
 from afsim_lite.models.links import Links, LinkSettings

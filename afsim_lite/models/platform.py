@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Final, NamedTuple, final
 
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.scheduler import Timer
-from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.models.comm import Comm
 from afsim_lite.models.events import COURSE_CHANGED, PLATFORM_ADDED, PLATFORM_DELETED
 from afsim_lite.models.fuel import Fuel

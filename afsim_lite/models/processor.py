@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
-from afsim_lite.kernel.statistics import Intake, Metrics
+from afsim_lite.kernel.metrics import Metrics
+from afsim_lite.kernel.samples import Intake
 from afsim_lite.models.events import MESSAGE_PROCESSED
 from afsim_lite.models.host import Script
 from afsim_lite.models.links import Links

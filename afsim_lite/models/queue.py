@@ -6,8 +6,9 @@ from bisect import insort
 from typing import Final, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_seconds
+from afsim_lite.kernel.metrics import Metrics
+from afsim_lite.kernel.samples import Intake
 from afsim_lite.kernel.scheduler import Timer
-from afsim_lite.kernel.statistics import Intake, Metrics
 from afsim_lite.models.events import MESSAGE_PROCESSING_STARTED, MESSAGE_QUEUED
 from afsim_lite.models.host import Variable
 from afsim_lite.models.loops import Hop
@@ -239,9 +240,10 @@ class Queue:
 
     def _mean(self, present: int, ticks: int) -> float:
         now = self._scheduler.now
-        return (
-            (ticks + present * now) / (now - self._since) if now > self._since else float(present)
-        )
+        if now == self._since:
+            return float(present)
+        # As floats, since the compiled build rounds a quotient of huge integers otherwise.
+        return float(ticks + present * now) / float(now - self._since)
 
     def _earliest_arrival(self) -> int:
         earliest = self._scheduler.now

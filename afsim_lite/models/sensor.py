@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.interrupts import heed_interrupt
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import Sampler, constant
-from afsim_lite.models.host import Periodic
 from afsim_lite.models.message import INITIAL_TYPES, TRACK, Message
 from afsim_lite.models.part import Part, PartSettings
+from afsim_lite.models.timers import Periodic
 
 if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, final
 
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import Distribution, Sampler
-from afsim_lite.models.host import Periodic, Variable
+from afsim_lite.models.host import Variable
 from afsim_lite.models.message import PLAIN, Message
 from afsim_lite.models.part import PartSettings
 from afsim_lite.models.processor import Processor, ProcessorSettings
+from afsim_lite.models.timers import Periodic
 
 if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform

@@ -6,8 +6,8 @@ import math
 from typing import Final, final
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.gauge import Gauge
 from afsim_lite.kernel.scheduler import Call, Scheduler
-from afsim_lite.kernel.statistics import Gauge
 
 # A generous bound on the relative error that one floating-point operation adds.
 ROUND_OFF: Final = 1e-15

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import final
 
 from afsim_lite.kernel.errors import RunError
+from afsim_lite.kernel.gauge import Gauge
+from afsim_lite.kernel.metrics import Metrics
+from afsim_lite.kernel.samples import Intake
 from afsim_lite.kernel.scheduler import Scheduler
-from afsim_lite.kernel.statistics import Gauge, Intake, Metrics
 
 
 @final

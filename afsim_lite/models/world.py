@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, final
 
 from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.kernel.events import EventStream
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.scheduler import NO_CAUSE, Call, Scheduler
-from afsim_lite.kernel.statistics import Metrics
 from afsim_lite.kernel.streams import Seeds
 from afsim_lite.limits import Limits
 from afsim_lite.models.chains import Chains

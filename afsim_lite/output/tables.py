@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.text.safety import on_one_line
 
 MOST_ROWS = 30

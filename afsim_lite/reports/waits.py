@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from afsim_lite.kernel.statistics import Samples
+from afsim_lite.kernel.samples import Samples
 from afsim_lite.reports.thinning import MOST_CHARTS, Charts, rounded
 from afsim_lite.reports.wording import clipped, counted, dotted, duration_text, unit_for
 from afsim_lite.traces.database import Connection, rows_of

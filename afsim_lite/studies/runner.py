@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from afsim_lite.builder.simulation import RunFailure, Simulation
-from afsim_lite.kernel.statistics import Metrics, Samples
+from afsim_lite.kernel.metrics import Metrics
+from afsim_lite.kernel.samples import Samples
 from afsim_lite.studies.growth import run_watching_queues
 from afsim_lite.studies.intervals import mean_of
 from afsim_lite.studies.job import Job, Loaded, load_variant

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from afsim_lite.kernel.statistics import Samples
+from afsim_lite.kernel.samples import Samples
 from afsim_lite.studies.outcome import Outcome, Values, split_quantile, unpacked
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
-from afsim_lite.kernel.statistics import BINS_PER_E_FOLD, Metrics, Samples
+from afsim_lite.kernel.metrics import Metrics
+from afsim_lite.kernel.samples import BINS_PER_E_FOLD, Samples
 from afsim_lite.traces.database import Connection, open_database, rows_of
 from afsim_lite.traces.exchanges import gather_exchanges
 from afsim_lite.traces.reader import Trace

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-from afsim_lite.kernel.statistics import Samples
+from afsim_lite.kernel.samples import Samples
 from afsim_lite.output.tables import number_text, plain_table
 from afsim_lite.traces.diff import Figure
 from afsim_lite.traces.exchanges import ENDINGS

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afsim_lite.kernel.statistics import Gauge, Intake, Samples
+from afsim_lite.kernel.gauge import Gauge
+from afsim_lite.kernel.samples import Intake, Samples
 
 VALUES = st.one_of(st.floats(1, 1.1), st.floats(-1e12, 1e12, allow_subnormal=False))
 

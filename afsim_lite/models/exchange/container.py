@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, final
 
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import Distribution, mean_of
 from afsim_lite.models.exchange.tender import Tender
 from afsim_lite.models.stock import Flow, Stock

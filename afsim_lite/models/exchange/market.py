@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import mypyc_attr
 
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.models.events import PLATFORM_CAPABILITY_CHANGED
 from afsim_lite.models.exchange.suppliers import Search, Suppliers
 from afsim_lite.models.neighbours import Neighbours

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, final
 
-from afsim_lite.kernel.statistics import Metrics
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.models.exchange.container import Container, ContainerSettings
 from afsim_lite.models.exchange.offeror import Offeror
 from afsim_lite.models.exchange.requestor import Requestor

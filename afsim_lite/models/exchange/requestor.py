@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, final
 
+from afsim_lite.kernel.metrics import Metrics
+from afsim_lite.kernel.samples import Intake
 from afsim_lite.kernel.scheduler import Call
-from afsim_lite.kernel.statistics import Intake, Metrics
 from afsim_lite.models.exchange.exchange import ACCEPTED, OFFERED, SUPPLIED, Exchange, Party
 from afsim_lite.models.exchange.separation import SeparationWatch
 from afsim_lite.models.exchange.suppliers import Search

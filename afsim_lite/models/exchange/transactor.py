@@ -6,8 +6,9 @@ import math
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.gauge import Gauge
+from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.scheduler import Call
-from afsim_lite.kernel.statistics import Gauge, Metrics
 from afsim_lite.kernel.streams import Stream
 from afsim_lite.models.exchange.container import Container, Pace
 from afsim_lite.models.exchange.exchange import CANCELLED, COMPLETED, SUPPLIED, Exchange, Party

@@ -1,4 +1,4 @@
-"""Running statistics in memory that does not grow with the length of a run."""
+"""Quantiles and means, in memory that does not grow with the length of a run."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from typing import Final, final
 
 from librt.vecs import extend, vec
 from mypy_extensions import i64
-
-from afsim_lite.interrupts import heed_interrupt
 
 # Each bin is 0.9% wider than the last, which bounds the error of a quantile.
 BINS_PER_E_FOLD: Final = 112.0
@@ -168,76 +166,3 @@ class Intake:
         if self._size < LARGEST_BATCH:
             self._size = max(4 * self._size, FIRST_BATCH)
             self._batch = _zeros(self._size)
-
-
-@final
-class Gauge:
-    """The time-weighted mean and the extremes of a quantity."""
-
-    def __init__(self, now: int, value: float = 0.0) -> None:
-        self.value = value
-        self.least = value
-        self.most = value
-        self._since = now
-        self._changed = now
-        self._area = 0.0
-
-    def step(self, now: int, value: float) -> None:
-        """The quantity held its last value until now, and jumps to this one."""
-        self._area += self.value * float(now - self._changed)
-        self._reach(now, value)
-
-    def ramp(self, now: int, value: float) -> None:
-        """The quantity moved evenly from its last value to this one."""
-        self._area += (self.value + value) / 2.0 * float(now - self._changed)
-        self._reach(now, value)
-
-    def restart(self, now: int) -> None:
-        self.least = self.most = self.value
-        self._since = self._changed = now
-        self._area = 0.0
-
-    def mean(self, now: int) -> float:
-        if now == self._since:
-            return self.value
-        return (self._area + self.value * float(now - self._changed)) / float(now - self._since)
-
-    def _reach(self, now: int, value: float) -> None:
-        self._changed = now
-        self.value = value
-        if value > self.most:
-            self.most = value
-        elif value < self.least:
-            self.least = value
-
-
-@final
-class Metrics:
-    """A run's results by dotted name. A value that is unknown or unlimited is None."""
-
-    def __init__(self) -> None:
-        self.values: dict[str, int | float | None] = {}
-        # The samples behind each quantile metric, so that runs can be pooled.
-        self.samples: dict[str, Samples] = {}
-        # Each name's owner, such as ("tanker", "supply", "hose"); names may hold dots themselves.
-        self.owners: dict[str, tuple[str, ...]] = {}
-
-    def put(self, owner: tuple[str, ...], metric: str, value: int | float | None) -> str:
-        heed_interrupt()
-        name = ".".join((*owner, metric))
-        self.values[name] = value if value is None or math.isfinite(value) else None
-        self.owners[name] = owner
-        return name
-
-    def put_samples(
-        self, owner: tuple[str, ...], prefix: str, samples: Samples, names: str
-    ) -> None:
-        for statistic in names.split():
-            name = self.put(owner, prefix + statistic, samples.statistic(statistic))
-            if statistic.startswith("p"):
-                self.samples[name] = samples
-
-    def include(self, other: Metrics) -> None:
-        self.values.update(other.values)
-        self.samples.update(other.samples)
-        self.owners.update(other.owners)
