@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from afsim_lite.syntax.outline import Outline
 from afsim_lite.syntax.vocabulary import Commands
@@ -79,10 +80,10 @@ class Lookahead:
     def end_of(self, closer: str, word: Word) -> tuple[Frame, int]:
         return word.frame.outside_substitutions(), self.find(closer, word) + len(closer)
 
-    def line_starts_between(self, word: Word, end: int) -> list[tuple[int, str]]:
+    def line_starts_between(self, word: Word, end: int) -> Iterator[tuple[int, str]]:
         """The first words of the lines after the word's own, with their offsets."""
         found = _FIRST_WORD.finditer(word.source.text, word.end, min(end, word.end + MOST_COMPARED))
-        return [(match.start(1), match[1]) for match in found]
+        return ((match.start(1), match[1]) for match in found)
 
     def _index(self, word: Word) -> dict[str, list[int]]:
         file = word.source.file

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from afsim_lite.syntax.nesting import NOWHERE, indentation_at
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from afsim_lite.syntax.reader import Reader
 
 BUILT_IN_PREFIXES = ("WSF_", "LITE_")
+# Enough to show a block's layout. Every stray word has this many lines looked at.
+MOST_LINES = 30
 
 
 class Openers:
@@ -149,7 +152,7 @@ class Openers:
         """Whether the layout agrees that a block runs from the word to that closing word."""
         file = word.source.file
         end = self._ahead.find(f"end_{keyword}", word)
-        between = self._ahead.line_starts_between(word, end)
+        between = list(islice(self._ahead.line_starts_between(word, end), MOST_LINES))
         if any(typo_of(first, [keyword]) for _, first in between):
             return False
         depth = indentation_at(file, end)

@@ -1,6 +1,7 @@
 """Finds the name that a user most likely meant."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import islice
 
 TYPO_EDITS = 2
@@ -23,6 +24,7 @@ class Hints:
         return self._found.get(key, "")
 
 
+@lru_cache(maxsize=4096)  # recovery meets the same words again as it tries other readings
 def edits_between(first: str, second: str, most: int) -> int:
     """Insertions, deletions, changes and swaps of neighbours; `most` + 1 if there are more."""
     if abs(len(first) - len(second)) > most:

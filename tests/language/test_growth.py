@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import checked
 
 from afsim_lite.builder import causes, sharing
+from afsim_lite.syntax import swaps
 from afsim_lite.text import spelling
 
 PLATFORM = "platform p WSF_PLATFORM\n{}\nend_platform\n"
@@ -98,6 +99,11 @@ def test_four_times_the_input_costs_about_four_times_as_much(name, monkeypatch):
     small, large = (cost(text(count), name in VALID) for count in (50, 200))
     assert large[0] < 4.5 * small[0]
     assert large[1] < 5 * small[1]
+
+
+def test_a_stray_word_looks_at_few_of_the_lines_after_it(monkeypatch):
+    monkeypatch.setattr(swaps, "BUDGET", 0)
+    assert cost(" process\n" * 300 + "end_script", is_valid=False)[0] < 300 * 2000
 
 
 def test_a_type_in_a_long_chain_takes_a_few_kilobytes():
