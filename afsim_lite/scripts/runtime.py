@@ -12,6 +12,7 @@ from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import Limits
 from afsim_lite.models.platform import Platform
 from afsim_lite.scripts.ordering import entries_in_order, in_order, values_in_order
+from afsim_lite.syntax.values import LARGEST
 
 LEAST_INT = -(2**63)
 MOST_INT = 2**63 - 1
@@ -69,6 +70,11 @@ def finite(value: float) -> float:
 
 def not_negative(value: float, what: str) -> float:
     return value if value >= 0 else fail(f"{what} cannot be negative, but is {value:.12g}")
+
+
+def moderate(value: float, what: str) -> float:
+    """No larger than a file may give, or a model would overflow later, far from the cause."""
+    return value if abs(value) <= LARGEST else fail(f"{what} of {value:.12g} is too large")
 
 
 @exposed

@@ -140,6 +140,7 @@ def test_evaluation_goes_left_to_right(code, expected):
         ('write("ab"[2]);', "index 2 is out of range"),
         ("Array<int> a; a.PopBack();", "empty"),
         ('Map<string,int> m; write(m["k"]);', "no key `k`"),
+        ("WsfGeoPoint.Construct(0, 0, -1e300);", "an altitude of -1e+300 is too large"),
         ('write((int)"x");', "cannot convert"),
         ("WsfPlatform p; p.Name();", "`Name` was called on null"),
     ],

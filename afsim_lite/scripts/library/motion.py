@@ -13,7 +13,7 @@ from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.library.parts import part
 from afsim_lite.scripts.library.platforms import make_point, platform
 from afsim_lite.scripts.missing_parts import left_out_part, looked_up
-from afsim_lite.scripts.runtime import fail, finite, not_negative
+from afsim_lite.scripts.runtime import fail, moderate, not_negative
 from afsim_lite.text.spelling import suggestion
 
 
@@ -47,7 +47,7 @@ def _go_to_platform(mover: Mover, target: Platform) -> None:
 
 
 def _go_to_speed(mover: Mover, speed: float) -> None:
-    mover.set_speed(finite(not_negative(speed, "a speed")))
+    mover.set_speed(moderate(not_negative(speed, "a speed"), "a speed"))
     mover.steer(None)
 
 

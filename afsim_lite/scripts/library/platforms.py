@@ -11,7 +11,7 @@ from afsim_lite.models.platform import Platform
 from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.library.parts import EXECUTE_AT_TIME, execute_at_time
 from afsim_lite.scripts.missing_parts import looked_up
-from afsim_lite.scripts.runtime import fail, finite, not_negative, out_of_range
+from afsim_lite.scripts.runtime import fail, finite, moderate, not_negative, out_of_range
 
 
 def make_point(latitude: float, longitude: float, altitude: float) -> Point:
@@ -19,7 +19,7 @@ def make_point(latitude: float, longitude: float, altitude: float) -> Point:
         fail(f"a latitude lies between -90 and 90, but this is {latitude:.12g}")
     if not -180 <= finite(longitude) <= 180:
         longitude = (longitude + 180) % 360 - 180
-    return Point(latitude, longitude, finite(altitude))
+    return Point(latitude, longitude, moderate(altitude, "an altitude"))
 
 
 def _entry(host: Host, position: int) -> Platform:
