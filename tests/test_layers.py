@@ -7,7 +7,7 @@ from support import ROOT
 
 # A module may import from its own package, and from any that stands on an earlier line.
 LAYERS = """
-    limits bundled interrupts
+    limits bundled interrupts stacks
     text
     syntax kernel
     models

@@ -13,6 +13,7 @@ from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Value
 from afsim_lite.kernel.streams import Dice, Distribution, Sampler, Stream, constant
 from afsim_lite.models.timers import Periodic, Repeated, ScriptCall, Updates
+from afsim_lite.stacks import on_large_stack
 from afsim_lite.text.spelling import suggestion
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ Script = Callable[..., Any]
 
 NO_ARGUMENTS: Final[tuple[object, ...]] = ()
 # Each script that is set off through the models takes more than a kilobyte of the C stack.
+DEEP_SCRIPTS: Final = 50
 DEEPEST_SCRIPTS: Final = 2_000
 
 
@@ -109,7 +111,10 @@ class Host:
             raise _too_deep(world)
         world.script_depth += 1
         cause = self.scheduler.cause
-        result = script(self.context, *arguments) if arguments else script(self.context)
+        if world.script_depth == DEEP_SCRIPTS:
+            result = on_large_stack(script, self.context, *arguments)
+        else:
+            result = script(self.context, *arguments) if arguments else script(self.context)
         self.scheduler.cause = cause
         world.script_depth -= 1
         return result

@@ -13,6 +13,7 @@ from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.scheduler import Scheduler
 from afsim_lite.models.message import Message
+from afsim_lite.stacks import on_large_stack
 
 if TYPE_CHECKING:
     from afsim_lite.models.part import Part
@@ -25,6 +26,7 @@ MOST_LAPS: Final = 100
 STORM_CROWD: Final = 250_000
 MOST_LAPS_IN_A_STORM: Final = 3
 # Each link in a row takes room on the C stack.
+LONG_CHAIN: Final = 300
 LONGEST_CHAIN: Final = 5_000
 HOPS_PER_HEEDING: Final = 64
 
@@ -75,7 +77,10 @@ class LoopWatch:
         else:
             before = self.path
             self.pass_through(processor)
-            processor.receive(message)
+            if self._depth == LONG_CHAIN:
+                on_large_stack(processor.receive, message)
+            else:
+                processor.receive(message)
             self.path = before
         self._depth -= 1
 

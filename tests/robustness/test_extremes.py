@@ -18,6 +18,7 @@ DEEP = "call_depth=1000000"
 def cap():
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
 
@@ -155,6 +156,8 @@ def begun(time):
 
 ENDLESS = {
     "script_loop": begun(0.5) + once("while (true) {}"),
+    "deep_loop": extremes.deletion_cascade(100).replace('writeln("arrived");', "while (true) {}")
+    + begun(0.5),
     "fan_out": begun(0.5) + extremes.fan_out(60),
     "suddenly_slow": begun(300) + extremes.ticking(300) + extremes.sensors(20_000, 300),
 }
