@@ -8,6 +8,8 @@ from typing import Any, Final, final
 
 from mypy_extensions import mypyc_attr
 
+from afsim_lite.models.births import BIRTHS
+
 EQUATORIAL_RADIUS: Final = 6378137.0
 FLATTENING: Final = 1.0 / 298.257223563
 ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
@@ -37,6 +39,10 @@ class Point:
         self.x = from_axis * math.cos(math.radians(longitude))
         self.y = from_axis * math.sin(math.radians(longitude))
         self.z = (normal * (1.0 - ECCENTRICITY_SQUARED) + altitude) * sine
+        self.birth = BIRTHS.next()
+
+    def copy(self) -> Point:
+        return Point(self.latitude, self.longitude, self.altitude)
 
     def slant_range_to(self, other: Point) -> float:
         """Rounded to a micrometre, so that round-off decides no tie and no limit."""

@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from afsim_lite.kernel.clock import to_seconds
+from afsim_lite.models.births import BIRTHS
 
 PLAIN: Final = "WsfMessage"
 TRACK: Final = "WsfTrackMessage"
@@ -60,6 +61,7 @@ class Message:
         # What only some classes have, such as `sensor_name`; replaced whole, so copies share it.
         self.details = details
         self.aux = aux
+        self.birth = 0  # once it is sent, `serial` tells its age
 
     def copy(self) -> Message:
         return self.stamped(self.serial, self.created, self.originator, self.sender)
@@ -97,3 +99,9 @@ class Message:
 
     def set_detail(self, name: str, value: object) -> None:
         self.details = {**(self.details or {}), name: value}
+
+
+def unsent_message(script_class: str) -> Message:
+    message = Message(script_class, INITIAL_TYPES[script_class])
+    message.birth = BIRTHS.next()
+    return message

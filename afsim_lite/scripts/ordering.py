@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from afsim_lite.models.exchange.container import Container
+from afsim_lite.models.exchange.transactor import Transactor
 from afsim_lite.models.message import Message
 from afsim_lite.models.part import Part
 from afsim_lite.models.platform import Platform
@@ -16,7 +18,7 @@ MOST_AT_ONCE = 200_000
 
 
 def in_order(items: Iterable[Any]) -> list[Any]:
-    """Ascending; objects in the order of their creation, or else as they were inserted."""
+    """Ascending; objects in the order of their creation."""
     found = list(items)
     key = None if found and isinstance(found[0], str | int | float) else _age
     if len(found) <= MOST_AT_ONCE:
@@ -34,14 +36,14 @@ def values_in_order(entries: dict[Any, Any]) -> list[Any]:
     return [entries[key] for key in in_order(entries)]
 
 
-def _age(thing: object) -> tuple[float, ...]:
+def _age(thing: Any) -> tuple[float, ...]:
     if isinstance(thing, Platform):
         return (thing.index,)
     if isinstance(thing, Part):
         return thing.platform.index, thing.platform.parts.index(thing)
     if isinstance(thing, Message):
-        return (thing.serial or math.inf,)
-    owner = getattr(thing, "processor", None)
-    if owner is None:
-        return ()
-    return *_age(owner), [*owner.containers.values(), *owner.transactors.values()].index(thing)
+        return thing.serial or math.inf, thing.birth
+    if isinstance(thing, Container | Transactor):
+        owner = thing.processor
+        return *_age(owner), [*owner.containers.values(), *owner.transactors.values()].index(thing)
+    return () if thing is None else (thing.birth,)

@@ -234,6 +234,19 @@ def test_objects_iterate_in_creation_order():
     assert printed(code, before) == "zam"
 
 
+@pytest.mark.parametrize(
+    ("type", "first", "second"),
+    [
+        *((name, f"{name}()", f"{name}()") for name in ("WsfMessage", "Tender", "FileIO")),
+        ("WsfGeoPoint", "WsfGeoPoint.Construct(1, 2, 3)", "WsfSimulation.FindPlatform(1).Location()"),
+    ],
+)  # fmt: skip
+def test_what_a_script_makes_iterates_in_creation_order(type, first, second):
+    code = f"""{type} a = {first}; {type} b = {second};
+        Map<{type}, int> all = {{b: 2, null: 0, a: 1}}; foreach (int n in all) write(n);"""
+    assert printed(code, "platform p WSF_PLATFORM end_platform") == "012"
+
+
 def test_a_large_array_is_sorted_whole():
     # 7 shares no factor with the size, so these are the numbers below it, shuffled.
     code = """int size = 450001; Array<int> a; int wrong;

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, final
 
 from mypy_extensions import mypyc_attr
 
+from afsim_lite.models.births import BIRTHS
+
 if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform
 
@@ -20,6 +22,7 @@ class Tender:
         self.is_service = is_service
         self.quantity = quantity
         self.rate = rate
+        self.birth = BIRTHS.next()
 
     def matches(self, other: Tender) -> bool:
         return self.item == other.item and self.is_service == other.is_service
@@ -47,6 +50,7 @@ class Query:
         self.step = step
         self.outcome = outcome
         self.reason = reason
+        self.birth = BIRTHS.next()
 
 
 def slower(rate: float, other: float) -> float:

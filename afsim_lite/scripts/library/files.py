@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn, TextIO
 
+from afsim_lite.models.births import BIRTHS
 from afsim_lite.models.host import Host
 from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.file_access import FileAccess
@@ -19,6 +20,7 @@ MODES = {"out": "w", "append": "a"}
 
 class ScriptFile:
     def __init__(self) -> None:
+        self.birth = BIRTHS.next()
         self._name = ""
         self._access: FileAccess | None = None
         self._stream: TextIO | None = None

@@ -5,6 +5,7 @@ from typing import Any
 
 from afsim_lite.limits import Limits
 from afsim_lite.models import message as model
+from afsim_lite.models.geodesy import Point
 from afsim_lite.models.host import Host
 from afsim_lite.models.message import Message
 from afsim_lite.scripts.classes import ScriptClass
@@ -14,9 +15,7 @@ from afsim_lite.scripts.runtime import fail, finite, not_negative, set_entry, te
 def _declare(
     name: str, description: str, base: ScriptClass[Message] | None
 ) -> ScriptClass[Message]:
-    return ScriptClass(
-        name, description, base, construct=partial(Message, name, model.INITIAL_TYPES[name])
-    )
+    return ScriptClass(name, description, base, construct=partial(model.unsent_message, name))
 
 
 def _detail(owner: ScriptClass[Message], name: str, what: str, key: str) -> None:
@@ -58,6 +57,11 @@ def _aux(each: Message, key: str, *fitting: type) -> Any:
 def _aux_int(each: Message, key: str) -> int:
     value = _aux(each, key, int, float)
     return value if isinstance(value, int) else to_int(value)
+
+
+def _location(each: Message) -> Point | None:
+    point = each.detail("location", None)
+    return point.copy() if isinstance(point, Point) else None
 
 
 message = _declare(model.PLAIN, "A message. Each script that receives one has its own copy.", None)
@@ -116,7 +120,7 @@ track.setting(
     "WsfGeoPoint",
     "Location",
     "where it was seen",
-    lambda each: each.detail("location", None),
+    _location,
     lambda each, point: each.set_detail("location", point),
 )
 

@@ -133,7 +133,7 @@ platform.method(
 platform.method("void DeletePlatform()", "Cancels its exchanges and removes it.", Platform.delete)
 platform.method(EXECUTE_AT_TIME, "Calls a script with no parameters then.", execute_at_time)
 _declare_place(platform, "location().")
-platform.method("WsfGeoPoint Location()", "Where it is now.", "location()")
+platform.method("WsfGeoPoint Location()", "Where it is now.", "location().copy()")
 platform.method("double Heading()", "In degrees clockwise from north.", "heading()")
 platform.method("double Speed()", "In metres a second.", "speed()")
 platform.method("double EmptyMass()", "In kilograms.", "settings.empty_mass")
