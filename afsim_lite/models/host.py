@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 Script = Callable[..., Any]
 
 NO_ARGUMENTS: Final[tuple[object, ...]] = ()
-# Each script that is set off through the models takes more than a kilobyte of the C stack.
+# Each script that is set off through the models takes more than a kilobyte of the C stack, so
+# a deep chain moves to a large one, and the deepest still fits there.
 DEEP_SCRIPTS: Final = 50
 DEEPEST_SCRIPTS: Final = 2_000
 

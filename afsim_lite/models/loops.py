@@ -25,7 +25,7 @@ MOST_LAPS: Final = 100
 # A loop that multiplies its messages would fill the memory long before its hundredth lap.
 STORM_CROWD: Final = 250_000
 MOST_LAPS_IN_A_STORM: Final = 3
-# Each link in a row takes room on the C stack.
+# Each link in a row takes room on the C stack, so a long chain moves to a large one.
 LONG_CHAIN: Final = 300
 LONGEST_CHAIN: Final = 5_000
 HOPS_PER_HEEDING: Final = 64
