@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from afsim_lite.builder.drafts import Draft
@@ -82,13 +82,12 @@ class Cursor:
 
     def _level_of(self, block: Block) -> Level:
         outer = self.levels[-1].draft
-        drafts: Iterable[Draft] = outer.children.values() if outer else ()
+        drafts = list(outer.children.values()) if outer else []
         if len(self.levels) == 1:
             drafts = [*drafts, *self.drafts.types.values(), *self.drafts.platforms.values()]
         # Heirs list their base's block too, so the draft that it defines comes first.
-        having = [each for each in drafts if block in each.blocks]
-        draft = next((each for each in having if each.definition is block), None)
-        draft = draft or next(iter(having), None)
+        draft = next((each for each in drafts if each.definition is block), None)
+        draft = draft or next((each for each in drafts if block in each.blocks), None)
         return Level(block, draft, draft.part_type if draft else self.part_type_of(block))
 
 

@@ -9,7 +9,7 @@ from afsim_lite.editor import names
 from afsim_lite.editor.cursor import Cursor, Level
 from afsim_lite.editor.in_arguments import argument_symbols
 from afsim_lite.editor.symbols import Choices, Sort, Symbol, built_in
-from afsim_lite.reference.blocks import VERB_DESCRIPTIONS, may_hold, name_slots
+from afsim_lite.reference.blocks import VERB_DESCRIPTIONS, may_hold
 from afsim_lite.reference.entries import Entry, block_entry, command_entries
 from afsim_lite.reference.trial import trial
 from afsim_lite.syntax.directives import DIRECTIVES
@@ -45,7 +45,7 @@ def command_choices(cursor: Cursor) -> Choices | None:
     block = cursor.block
     if block.keyword and cursor.is_here(block.opener) and anchor == block.opener.start:
         title, header = _header(cursor.levels[-2], block)
-        slots = [*title.split(), *name_slots(header)]
+        slots = [*title.split(), *header.names()]
         if not texts or (len(texts) < len(slots) and line):
             return Choices(word, _in_header(cursor, slots[len(texts)], texts))
         texts = texts[len(slots) :]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from afsim_lite.builder.part_types import PartType
-from afsim_lite.syntax.outline import NAME_SLOTS, VERBS, Outline, scenario_grammar
+from afsim_lite.syntax.outline import VERBS, Outline, scenario_grammar
 
 BLOCKS = {
     "platform_type": "A pattern for platforms, derived from `WSF_PLATFORM` or from another one.",
@@ -47,15 +47,6 @@ VERB_DESCRIPTIONS = {
     "edit": "Changes something that was inherited or defined earlier.",
 }
 _SLOT_USAGE = {"FUNCTION": "TYPE Name(TYPE parameter, ...) STATEMENTS"}
-
-
-def name_slots(header: Outline) -> list[str]:
-    """The names that follow a block's keyword."""
-    slots = []
-    while header.slot in NAME_SLOTS:
-        slots.append(header.slot)
-        header = header.after(header.slot)
-    return slots
 
 
 def block_usage(title: str, header: Outline) -> str:
