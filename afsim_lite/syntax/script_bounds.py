@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from afsim_lite.syntax.directives import DIRECTIVES
@@ -18,11 +19,12 @@ if TYPE_CHECKING:
     from afsim_lite.syntax.reader import Reader
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
-COMMENT = r"(?:#|//).*|/\*(?s:.*?)\*/"
-_PIECE = re.compile(
-    rf"(?P<comment>{COMMENT})|(?P<define>\$define(?!\S).*)|{STRING}|{USE}"
-    r"|(?P<name>[^\W0-9]\w*)|\w+|\S"
-)
+_LINE_COMMENT = r"(?:#|//).*"
+COMMENT = rf"{_LINE_COMMENT}|/\*(?s:.*?)\*/"
+_NO_COMMENT = rf"(?P<define>\$define(?!\S).*)|{STRING}|{USE}|(?P<name>[^\W0-9]\w*)|\w+|\S"
+_PIECE = re.compile(rf"(?P<comment>{COMMENT})|{_NO_COMMENT}")
+# After a text's last `*/`, or every `/*` would be followed to the end in vain.
+_LATE_PIECE = re.compile(rf"(?P<comment>{_LINE_COMMENT})|{_NO_COMMENT}")
 _INCLUDE = re.compile(r'include(?:_once)?[ \t]+[\w"./\\$~]')
 _OPERAND_NEXT = re.compile(r"(?:[-+*/%=<>!&|?:,(\[]|\breturn\s)\s*\Z")
 _OPERAND_LAST = re.compile(r"[.,]|\}\s*;")
@@ -62,8 +64,9 @@ class ScriptBounds:
     def end_of_statements(self, text: str, start: int) -> int:
         """Where statements that stand in no script give way to commands again."""
         reader, end, depth = self._reader, start, 0
-        for piece in _PIECE.finditer(text, start):
-            name = piece["name"]
+        offset = start
+        while piece := _next_piece(text, offset):
+            name, offset = piece["name"], piece.end()
             depth += (piece[0] == "{") - (piece[0] == "}")
             if piece["define"] or depth < 0 or name in reader.grammar.closers:
                 break
@@ -102,7 +105,7 @@ class ScriptBounds:
         asides = []
         previous = ";"
         offset = start
-        while piece := _PIECE.search(text, offset):
+        while piece := _next_piece(text, offset):
             name, offset = piece["name"], piece.end()
             if piece["comment"] or piece["define"]:
                 asides.append(piece)
@@ -199,3 +202,12 @@ def _is_value(use: re.Match[str]) -> bool:
     if _OPERAND_LAST.match(use.string, use.end()) and before.rstrip().endswith(tuple(";{})")):
         return True
     return bool(_OPERAND_NEXT.search(before) and _OPERATOR_NEXT.match(use.string, use.end()))
+
+
+def _next_piece(text: str, offset: int) -> re.Match[str] | None:
+    return (_PIECE if offset < _last_comment_end(text) else _LATE_PIECE).search(text, offset)
+
+
+@lru_cache(maxsize=4)
+def _last_comment_end(text: str) -> int:
+    return text.rfind("*/")
