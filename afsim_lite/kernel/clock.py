@@ -3,6 +3,8 @@
 from typing import Final
 
 TICKS_PER_SECOND: Final = 1e9
+# In seconds: the most by which rounding to a tick moves a time.
+HALF_TICK: Final = 0.5 / TICKS_PER_SECOND
 LONGEST_SECONDS: Final = 1e18
 
 

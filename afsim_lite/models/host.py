@@ -183,8 +183,10 @@ class Host:
         return self._random
 
     def sampler(self, value: Distribution | Variable, purpose: str) -> Sampler:
-        distribution = constant(self._read(value)) if isinstance(value, Variable) else value
-        return Sampler(distribution, self.stream(purpose))
+        return Sampler(self.distribution(value), self.stream(purpose))
+
+    def distribution(self, value: Distribution | Variable) -> Distribution:
+        return constant(self._read(value)) if isinstance(value, Variable) else value
 
     def whole_number(self, value: int | Variable) -> int:
         if not isinstance(value, Variable):

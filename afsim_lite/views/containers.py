@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.random_values import Reference
 from afsim_lite.builder.wiring import Wiring
 from afsim_lite.models.exchange.container import ContainerSettings
 from afsim_lite.models.exchange.processor import ExchangeSettings
@@ -24,7 +25,10 @@ def deciding_uses(draft: Draft, own: ContainerSettings) -> tuple[list[Use], Use 
     uses += draft.settings.values()
 
     def giving(value: object, *keys: str) -> Use | None:
-        return next((u for u in uses[::-1] if u.command.key in keys and u.value == value), None)
+        for use in reversed(uses):
+            if use.command.key in keys and (use.value == value or isinstance(use.value, Reference)):
+                return use
+        return None
 
     capacity = giving(own.capacity, "maximum_quantity", "quantity")
     level = giving(own.initial_quantity, "initial_quantity", "quantity")

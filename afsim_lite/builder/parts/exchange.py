@@ -9,9 +9,11 @@ from afsim_lite.builder.parts.exchange_commands import (
     REQUESTOR_COMMANDS,
 )
 from afsim_lite.builder.parts.processors import processor_type, settle_processor
+from afsim_lite.builder.random_values import Reference
 from afsim_lite.builder.site import Site
-from afsim_lite.models.exchange.container import ContainerSettings, Pace
+from afsim_lite.models.exchange.container import ContainerSettings
 from afsim_lite.models.exchange.market import CAPABILITIES
+from afsim_lite.models.exchange.pace import Pace
 from afsim_lite.models.exchange.processor import ExchangeProcessor, ExchangeSettings
 from afsim_lite.models.exchange.transactor import TransactorSettings
 from afsim_lite.models.host import Script
@@ -48,7 +50,7 @@ def _container(draft: Draft, site: Site) -> ContainerSettings | None:
     tender: Draft | None = None
     capacity: Use | None = None
     initial: Use | None = None
-    pace: Pace = 0.0
+    pace: Pace | Reference = 0.0
     for block in draft.blocks:
         for extra in list(block.blocks())[1:]:
             problem = f"`container {draft.name}` holds exactly one commodity or service"
@@ -80,7 +82,11 @@ def _container(draft: Draft, site: Site) -> ContainerSettings | None:
         related = ((capacity.span, "the capacity"),)
         site.problems.report(Code.CONFLICTING_COMMANDS, problem, initial.span, "", related)
     return ContainerSettings(
-        draft.name, *_item(tender), capacity.value, initial.value if initial else 0.0, pace
+        draft.name,
+        *_item(tender),
+        capacity.value,
+        initial.value if initial else 0.0,
+        site.resolved(pace),
     )
 
 
@@ -118,7 +124,7 @@ def _transactor(
         draft,
         name=draft.name,
         is_offeror=is_offeror,
-        pace=draft.value("rate"),
+        pace=site.resolved(draft.value("rate")),
         auto_request=auto_request,
         hook_to_fuel=draft.value("hook_to_fuel") and not is_exclusive,
         hook_to_payload=draft.value("hook_to_payload") and not is_exclusive,

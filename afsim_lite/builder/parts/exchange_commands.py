@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from afsim_lite.builder.random_values import SHAPES, read_random_time
-from afsim_lite.kernel.streams import CONSTANT, mean_of
-from afsim_lite.models.exchange.container import Pace
+from afsim_lite.builder.random_values import SHAPES, or_reference, read_random_time
 from afsim_lite.models.exchange.market import CAPABILITIES
+from afsim_lite.models.exchange.pace import Pace, pace_of
 from afsim_lite.models.exchange.processor import Pairing
 from afsim_lite.syntax import units, values
 from afsim_lite.syntax.arguments import Arguments
@@ -23,11 +22,7 @@ def _read_pairing(arguments: Arguments, is_service: bool) -> Pairing:
 
 
 def _read_service_interval(arguments: Arguments) -> Pace:
-    interval = read_random_time(arguments, needs_unit=False)
-    mean = mean_of(interval)
-    if mean < values.SHORTEST_TIME:
-        return 0.0
-    return 1.0 / mean if interval.shape == CONSTANT else interval
+    return pace_of(read_random_time(arguments, needs_unit=False))
 
 
 def _pairing(kind: str) -> Command:
@@ -53,7 +48,7 @@ _PACE = [
     Command("mass_rate", values.MASS_RATE, "The same as `rate`, as a mass rate.", key="rate"),
     Command(
         "service_interval",
-        Kind("RANDOM-TIME", _read_service_interval, tuple(SHAPES)),
+        or_reference(Kind("RANDOM-TIME", _read_service_interval, tuple(SHAPES)), 0.0),
         "The same as `rate`, as the time per unit. A random one is drawn once per exchange.",
         key="rate",
     ),

@@ -5,16 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, final
 
 from afsim_lite.kernel.metrics import Metrics
-from afsim_lite.kernel.streams import Distribution, mean_of
+from afsim_lite.kernel.streams import mean_of
+from afsim_lite.models.exchange.pace import Pace, read_pace
 from afsim_lite.models.exchange.tender import Tender
+from afsim_lite.models.host import Variable
 from afsim_lite.models.stock import Flow, Stock
 
 if TYPE_CHECKING:
     from afsim_lite.models.exchange.processor import ExchangeProcessor
     from afsim_lite.models.platform import Platform
-
-# A rate, with zero for no limit; or the time that one unit takes, drawn for each exchange.
-Pace = float | Distribution
 
 
 class ContainerSettings(NamedTuple):
@@ -23,7 +22,7 @@ class ContainerSettings(NamedTuple):
     is_service: bool
     capacity: float
     initial_quantity: float
-    pace: Pace
+    pace: Pace | Variable
 
 
 @final
@@ -34,11 +33,12 @@ class Container:
         self.settings = settings
         self.name = settings.name
         self.stock = Stock(processor.scheduler, settings.initial_quantity, settings.capacity)
+        self.pace = settings.pace
         self.total_in = 0.0
         self.total_out = 0.0
 
     def rate(self) -> float:
-        pace = self.settings.pace
+        pace = read_pace(self.processor, self.pace)
         return pace if isinstance(pace, float) else 1.0 / mean_of(pace)
 
     def tender(self) -> Tender:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, final
 from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.models.exchange.container import Container, ContainerSettings
 from afsim_lite.models.exchange.offeror import Offeror
+from afsim_lite.models.exchange.pace import read_pace
 from afsim_lite.models.exchange.requestor import Requestor
 from afsim_lite.models.exchange.transactor import Transactor, TransactorSettings
 from afsim_lite.models.host import Script
@@ -55,6 +56,10 @@ class ExchangeProcessor(Processor):
         for container in self.containers.values():
             report_levels(self, container.stock, container.name, container.settings.item)
         super().initialize()
+        for container in self.containers.values():
+            container.pace = read_pace(self, container.pace)
+        for transactor in self.transactors.values():
+            transactor.pace = read_pace(self, transactor.pace)
         for offeror in self._offerors:
             offeror.take_stock()
 

@@ -10,11 +10,13 @@ from afsim_lite.kernel.gauge import Gauge
 from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.scheduler import Call
 from afsim_lite.kernel.streams import Stream
-from afsim_lite.models.exchange.container import Container, Pace
+from afsim_lite.models.exchange.container import Container
 from afsim_lite.models.exchange.exchange import CANCELLED, COMPLETED, SUPPLIED, Exchange, Party
+from afsim_lite.models.exchange.pace import Pace
 from afsim_lite.models.exchange.reach import Reach
 from afsim_lite.models.exchange.suppliers import Suppliers
 from afsim_lite.models.exchange.tender import Tender, slower
+from afsim_lite.models.host import Variable
 from afsim_lite.models.stock import Stock
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ class TransactorSettings(NamedTuple):
     name: str
     container_name: str
     is_offeror: bool
-    pace: Pace
+    pace: Pace | Variable
     proximity_limit: float
     time_out_clock_interval: float
     hook_to_fuel: bool
@@ -57,6 +59,7 @@ class Transactor(Party):
         self.own_reach = Reach(settings.proximity_limit, processor.own.ignore_all_proximity_checks)
         # The platform's masses that a transfer changes besides the container.
         self.hooked_masses: list[Stock] = []
+        self.pace = settings.pace
         self.refused = 0
         self._completed = self._cancelled = self._failed = 0
         self._transferring = Gauge(processor.scheduler.now)
@@ -109,9 +112,7 @@ class Transactor(Party):
 
     def draw_rate_of(self, side: Transactor) -> float:
         """The lesser rate of a transactor and its container, drawn from this one's stream."""
-        return slower(
-            self._draw_rate(side.container.settings.pace), self._draw_rate(side.settings.pace)
-        )
+        return slower(self._draw_rate(side.container.pace), self._draw_rate(side.pace))
 
     def refuse(self) -> bool:
         self.refused += 1
@@ -174,9 +175,10 @@ class Transactor(Party):
         metrics.put(owner, "utilization", self._transferring.mean(self.scheduler.now))
         metrics.put(owner, "range_max", self._longest_range)
 
-    def _draw_rate(self, pace: Pace) -> float:
+    def _draw_rate(self, pace: Pace | Variable) -> float:
         if isinstance(pace, float):
             return pace
+        assert not isinstance(pace, Variable)  # it was read when the part initialized
         if self._service_times is None:
             self._service_times = self.processor.stream(f"service for {self.name}")
         interval = self._service_times.draw(pace)

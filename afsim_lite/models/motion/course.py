@@ -7,13 +7,11 @@ from typing import Any, Final, final
 
 from mypy_extensions import mypyc_attr
 
-from afsim_lite.kernel.clock import TICKS_PER_SECOND, to_seconds
+from afsim_lite.kernel.clock import HALF_TICK, to_seconds
 from afsim_lite.models.geodesy import Point, ellipsoid
 
 # The Earth's tightest curvature, at which height adds the most to a platform's speed.
 LEAST_RADIUS: Final = 6.33e6
-# An arrival is scheduled for the nearest tick, which may be this many seconds early.
-HALF_TICK: Final = 0.5 / TICKS_PER_SECOND
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -61,6 +59,7 @@ class Leg(Course):
     def point_after(self, seconds: float) -> Point:
         if seconds <= 0.0:
             return self.start
+        # An arrival is scheduled for the nearest tick, which may be a little early.
         if self._end is not None and seconds >= self.duration - HALF_TICK:
             return self._end
         place = self._line.Position(self.speed * seconds, self._latitude_and_longitude)
