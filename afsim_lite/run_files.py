@@ -9,7 +9,15 @@ from contextlib import ExitStack, contextmanager
 from afsim_lite.builder.file_outputs import FileOutput
 from afsim_lite.builder.simulation import RunFailure, Simulation
 from afsim_lite.kernel.errors import RunError
-from afsim_lite.output.files import OutputError, check_outputs, for_run, open_log, writing
+from afsim_lite.output.files import (
+    OutputError,
+    OutputIsInput,
+    check_outputs,
+    for_run,
+    open_log,
+    set_aside,
+    writing,
+)
 from afsim_lite.output.summary import write_summary
 from afsim_lite.text.safety import printable
 
@@ -49,6 +57,9 @@ class RunFiles:
         self._summary = summary
         self.written += named
         with ExitStack() as stack:
+            # Keeping a large trace twice is worth it only if a script might want the earlier one.
+            if trace and any("FileIO" in file.text for file in simulation.scenario.files):
+                stack.enter_context(set_aside(trace, OutputIsInput))
             if report:
                 trace = stack.enter_context(_reporting(report, trace))
             if trace:
@@ -59,7 +70,12 @@ class RunFiles:
                 write = self._show if path is None else self._open(path, stack)
                 self._connect(simulation, output, write)
             stack.callback(simulation.files.close_all)
-            yield
+            try:
+                yield
+            except RunFailure as failure:
+                if simulation.files.has_met_an_output:
+                    raise OutputIsInput(f"{failure}; the file is left as it was") from None
+                raise
 
     def flush(self) -> None:
         for flush in self._flushes:

@@ -17,6 +17,10 @@ class OutputError(Exception):
     """A file cannot or may not be written."""
 
 
+class OutputIsInput(OutputError):
+    """A script came to read a file that had been named as an output."""
+
+
 @contextmanager
 def writing(path: str) -> Iterator[None]:
     try:
@@ -64,20 +68,28 @@ def replacing(path: str) -> Iterator[BinaryIO]:
 @contextmanager
 def open_log(path: str) -> Iterator[BinaryIO]:
     """For a plain file that is read while it grows. If writing fails, the earlier one is back."""
-    if not os.path.exists(path):
-        with open_output(path) as stream:
-            yield stream
+    with set_aside(path, OutputError), open_output(path) as stream:
+        yield stream
+
+
+@contextmanager
+def set_aside(path: str, restoring: type[Exception]) -> Iterator[None]:
+    """Leaves an empty file in place of one that exists, which comes back after that exception."""
+    if _is_stream(path) or not os.path.exists(path):
+        yield
         return
-    earlier = _spare_name(path)
+    target = os.path.realpath(path)
+    earlier = _spare_name(target)
     with writing(path):
-        _check_writable(path)
-        os.rename(path, earlier)
+        _check_writable(target)
+        os.rename(target, earlier)
     try:
-        with open_output(path) as stream:
-            shutil.copymode(earlier, path)
-            yield stream
-    except OutputError:
-        os.replace(earlier, path)
+        with writing(path):
+            _create(target).close()
+            shutil.copymode(earlier, target)
+        yield
+    except restoring:
+        os.replace(earlier, target)
         raise
     finally:
         with suppress(FileNotFoundError):

@@ -34,6 +34,7 @@ class FileAccess:
 
     def __init__(self, output_dir: str | None, inputs: Sequence[str], run_number: int) -> None:
         self.reserved: list[str] = []
+        self.has_met_an_output = False
         self._keeps_output = output_dir is not None
         self._folder = Path(output_dir or ".").resolve()
         self._inputs = inputs
@@ -62,6 +63,7 @@ class FileAccess:
         if not os.path.isfile(path):
             return None
         if any(is_same_file(path, each) for each in self.reserved):
+            self.has_met_an_output = True
             raise RunError(f"cannot read `{written}`: it is an output of this run")
         if _identity(path) not in self._written:
             self._read.add(_identity(path))

@@ -72,3 +72,24 @@ def test_a_name_that_cannot_be_written_is_refused_before_the_run(
     (tmp_path / "file").touch()
     with pytest.raises(OutputError, match=problem):
         api.Run(QUEUE, summary=name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options"),
+    [
+        ("data.jsonl", "", ["--trace", "data.jsonl"]),
+        ("data.html", "", ["--report", "data.html"]),
+        ("data.json", "", ["--summary", "data.json"]),
+        ("data.log", "log_file data.log", []),
+        ("data.log", "event_output file data.log enable all end_event_output", []),
+    ],
+)
+def test_no_output_overwrites_what_a_script_reads(tmp_path, name, text, options):
+    reading = f'execute at_time 1 sec FileIO f = FileIO(); f.Open("{name}", "in"); end_execute'
+    (tmp_path / "s.txt").write_text(f"{reading}\n{text}")
+    (tmp_path / name).write_text("precious")
+    done = afsim_lite("run", "s.txt", *options, cwd=tmp_path)
+    assert done.returncode == 1
+    assert f"s.txt:1: cannot read `{name}`: it is an output of this run" in done.stderr
+    assert (tmp_path / name).read_text() == "precious"
+    assert sorted(each.name for each in tmp_path.iterdir()) == [name, "s.txt"]

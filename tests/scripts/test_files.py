@@ -40,7 +40,7 @@ def test_a_file_that_was_missing_may_be_made(run, tmp_path):
 
 
 def test_the_summary_does_not_replace_a_file_that_is_read(run, tmp_path):
-    with pytest.raises(RunFailure, match="an output of this run"):
+    with pytest.raises(afsim_lite.OutputError, match="an output of this run"):
         run(READ, summary=tmp_path / "data.txt")
     assert (tmp_path / "data.txt").read_text() == "given"
 
