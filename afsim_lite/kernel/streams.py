@@ -25,6 +25,9 @@ GROWN_BLOCK: Final = 64
 LARGEST_BLOCK: Final = 2_048
 DRAWS_IN_ALL_BLOCKS: Final = 500_000
 
+DRAW_STEPS: Final = 1 << 53
+NARROW_RANGE: Final = 1 << 24
+
 
 class Distribution(NamedTuple):
     """A random value. `parameters` are in the order in which a file gives them."""
@@ -144,6 +147,14 @@ class Dice:
 
     def uniform(self, low: float, high: float) -> float:
         return low + (high - low) * self._units.draw()
+
+    def integer(self, low: int, high: int) -> int:
+        """Both bounds included. A draw has 53 bits, too few to spread evenly over a wide range."""
+        count = high - low + 1
+        if count <= NARROW_RANGE:
+            return low + int(self.unit() * count)
+        bits = int(self.unit() * DRAW_STEPS) * DRAW_STEPS + int(self.unit() * DRAW_STEPS)
+        return low + bits * count // (DRAW_STEPS * DRAW_STEPS)
 
     def exponential(self, mean: float) -> float:
         return mean * self._exponentials.draw()

@@ -57,6 +57,18 @@ def test_a_distribution_with_no_spread_gives_its_mean(shape, parameters):
     assert Sampler(Distribution(shape, parameters), stream()).draw() == pytest.approx(2, rel=1e-15)
 
 
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [(1, 8), (0, 2**24 - 1), (0, 2**24 + 7), (0, 10**18 - 1), (-(2**63), 2**63 - 1)],
+)
+def test_integers_are_even_in_their_highest_and_lowest_bits(low, high):
+    dice = Dice(Seeds(1, 1), ("test",))
+    draws = [dice.integer(low, high) - low for _ in range(8_000)]
+    for eighths in ([n % 8 for n in draws], [8 * n // (high - low + 1) for n in draws]):
+        assert set(eighths) == set(range(8))
+        assert stats.chisquare([eighths.count(n) for n in range(8)]).pvalue > 0.001
+
+
 def test_a_stream_depends_on_the_seed_the_run_and_each_part_of_its_name():
     def first(seed, run, *name):
         return Stream(Seeds(seed, run), name).draw(Distribution(streams.UNIFORM, (0.0, 1.0)))

@@ -69,7 +69,7 @@ def _uniform(host: Host, low: float, high: float) -> float:
 
 def _integer(host: Host, low: int, high: int) -> int:
     _check_order(low, high)
-    return min(high, low + int(host.random().unit() * (high - low + 1)))
+    return host.random().integer(low, high)
 
 
 def _log_normal(host: Host, mean: float, sigma: float) -> float:
