@@ -14,6 +14,8 @@ from afsim_lite.scripts.values import Value, Variable
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.text.codes import Code
 
+_VARIABLES = (ast.Name, ast.Attribute)
+
 
 def assign(unit: Unit, node: tree.Assignment, _: Type) -> Value:
     place, operand = _operands(unit, node)
@@ -30,11 +32,25 @@ def assign(unit: Unit, node: tree.Assignment, _: Type) -> Value:
 def assign_as_statement(unit: Unit, node: tree.Assignment) -> list[ast.stmt]:
     place, operand = _operands(unit, node)
     type, current = place.current.type, place.current.code
-    if type == STRING and node.operator.text == "+=" and isinstance(current, ast.Name):
-        # In this form CPython extends the string in place, so building a long one stays linear.
-        addition = text(unit, operand, node.value or node)
-        return unit.statements("N += X", N=current.id, X=addition) + unit.size_test(current)
+    if type == STRING and node.operator.text == "+=" and isinstance(current, _VARIABLES):
+        return _append(unit, place, text(unit, operand, node.value or node))
     return place.assign(_new_value(unit, node, place.current, operand))
+
+
+def _append(unit: Unit, place: Place, addition: ast.expr) -> list[ast.stmt]:
+    """CPython extends a string in place, and so in linear time, if only one local refers to it."""
+    current = place.current.code
+    if isinstance(current, ast.Name):
+        return unit.statements("N += X", N=current.id, X=addition) + unit.size_test(current)
+    held, added = unit.temporary(), unit.temporary()
+    return [
+        *unit.statements("N = P; M = X", N=held, P=current, M=added, X=addition),
+        *place.assign(Value(STRING, unit.constant(""))),
+        *unit.statements("N += M", N=held, M=added),
+        *unit.size_test(unit.expression("N", N=held)),
+        *place.assign(Value(STRING, unit.expression("N", N=held))),
+        *unit.statements("N = None", N=held),
+    ]
 
 
 def _operands(unit: Unit, node: tree.Assignment) -> tuple[Place, Value]:
