@@ -25,6 +25,7 @@ STEPS_PER_HEEDING: Final = 1024
 # Metres by which a bound is lowered, to cover round-off and the snap to an exact arrival.
 MARGIN: Final = 1.0
 # In a search's heap, at equal distance a bound must be looked into before a result is given out.
+# Exact distances then go by twice the index, plus one for a platform, which follows its box.
 BOX: Final = 0
 BOUND: Final = 1
 EXACT: Final = 2
@@ -37,6 +38,7 @@ class Entry:
     def __init__(self, platform: Platform) -> None:
         heed_interrupt()
         self.platform = platform
+        self.index: int = platform.index
         self.anchor = platform.location()
         self.x = self.anchor.x
         self.y = self.anchor.y
@@ -54,6 +56,12 @@ class Box:
         self.pace = max([entry.pace for entry in entries])
         self.entries = entries
         self.halves: list[Box] = []
+        # A fleet that stands in one spot ties in distance, so its boxes are ordered by index.
+        self.spot: Point | None = None
+        if self.pace == 0.0 and self.low == self.high:
+            self.spot = entries[0].anchor
+            entries.sort(key=attrgetter("index"))
+        self.first_index = entries[0].index
         if len(entries) > LEAF_SIZE:
             heed_interrupt()
             widths = [
@@ -139,25 +147,27 @@ class Neighbours:
                 return
             if isinstance(found, Box):
                 for half in found.halves:
-                    boxes += 1
-                    heappush(
-                        heap,
-                        (half.distance_from(here) - half.pace * age - MARGIN, BOX, boxes, half),
-                    )
+                    if half.spot is None:
+                        boxes += 1
+                        bound = half.distance_from(here) - half.pace * age - MARGIN
+                        heappush(heap, (bound, BOX, boxes, half))
+                    else:
+                        exact = here.slant_range_to(half.spot)
+                        heappush(heap, (exact, EXACT, 2 * half.first_index, half))
                 for entry in found.entries:
                     if not entry.is_present:
                         self._waste += 0.02
                     elif (
                         bound := entry.anchor.chord_to(here) - entry.pace * age - MARGIN
                     ) <= reach:
-                        heappush(heap, (bound, BOUND, entry.platform.index, entry.platform))
+                        heappush(heap, (bound, BOUND, entry.index, entry.platform))
             elif kind == EXACT:
                 self._waste -= 1.0
-                yield distance, self._members[index]
+                yield distance, self._members[index // 2]
             elif found is not seeker:
                 self._waste += 1.0
                 distance = here.slant_range_to(self._members[index].location())
-                heappush(heap, (distance, EXACT, index, found))
+                heappush(heap, (distance, EXACT, 2 * index + 1, found))
 
     def _rebuild(self, now: int) -> None:
         self._entries = {index: Entry(platform) for index, platform in self._members.items()}

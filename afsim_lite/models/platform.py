@@ -131,8 +131,10 @@ class Platform(Host):
         self.course = course
         self._located_at = self.scheduler.now
         self._location = course.point_after(course.elapsed(self._located_at))
-        has_jumped = was_at.chord_to(self._location) > JUMP
-        if has_jumped or course.pace > self.top_pace:
+        gap = was_at.chord_to(self._location)
+        has_jumped = gap > JUMP
+        # Searches trust one that has never moved to be exactly where it was.
+        if has_jumped or course.pace > self.top_pace or (gap > 0.0 and self.top_pace == 0.0):
             self.top_pace = max(self.top_pace, course.pace * PACE_HEADROOM)
             for neighbourhood in self.neighbourhoods:
                 neighbourhood.lose_track_of(self)

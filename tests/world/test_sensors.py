@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support import problems, scenario_of, simulate
 
 from afsim_lite.builder.simulation import Simulation
+from afsim_lite.models.neighbours import Neighbours
 
 # 0.01 degrees on the equator is 1113 m.
 TARGETS = """
@@ -110,3 +111,21 @@ def test_the_index_agrees_with_a_scan_of_every_platform(seed):
             (distance, each.index) for distance, each in world.everyone().nearest_to(seeker, reach)
         ]
         assert found == [each for each in ranges if each[0] <= reach]
+
+
+@given(st.integers(0, 10**6))
+def test_platforms_that_share_a_spot_are_found_in_index_order(seed):
+    chance = random.Random(seed)
+    spots = ["0n 0e", "0n 0.01e", "0n 0.01w", "0.02n 0e"]
+    text = "".join(f"platform p{n} WSF_PLATFORM position {chance.choice(spots)} end_platform\n" for n in range(80))  # fmt: skip
+    simulation = Simulation(scenario_of(text))
+    simulation.run_until(0)
+    platforms, index = simulation.world.roster(), Neighbours()
+    present = set()
+    for _ in range(12):
+        for each in chance.sample(platforms, 25):
+            (index.remove if each in present else index.add)(each)
+            present ^= {each}
+        seeker = chance.choice(platforms)
+        expected = sorted((seeker.range_to(each), each.index) for each in present - {seeker})
+        assert [(range, each.index) for range, each in index.nearest_to(seeker)] == expected

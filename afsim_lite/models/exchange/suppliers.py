@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from afsim_lite.models.platform import Platform
 
 NO_PROVIDER: Final = "no_provider"
+# A request in line watches only so many busy offerors, and looks for more once they are done.
+MOST_AWAITED: Final = 8
 
 
 @final
@@ -60,7 +62,7 @@ class Suppliers:
                 return found
         for distance, platform in self._platforms.nearest_to(seeker):
             found.consider(requestor, self._offerors[platform.index], distance)
-            may_join_more = requestor.settings.wait_in_line and distance <= reach
+            may_join_more = found.wants_more_busy(requestor) and distance <= reach
             if found.winner is not None or not (
                 is_explained or may_join_more or found.reason == NO_PROVIDER
             ):
@@ -107,6 +109,9 @@ class Search:
         self.distance = distance
         self.reach = reach
 
+    def wants_more_busy(self, requestor: Requestor) -> bool:
+        return requestor.settings.wait_in_line and len(self.busy) < MOST_AWAITED
+
     def consider(self, requestor: Requestor, offerors: list[Offeror], distance: float) -> None:
         """Looks at one platform's offerors. The nearest platform must come first."""
         for offeror in offerors:
@@ -120,7 +125,7 @@ class Search:
                 return
             if self.reason == NO_PROVIDER:
                 self.blame(hindrance, offeror.platform, distance, reach)
-            if requestor.settings.wait_in_line and is_in_reach and offeror.exchange is not None:
+            if self.wants_more_busy(requestor) and is_in_reach and offeror.exchange is not None:
                 self.busy.append(offeror)
             if requestor.processor.debug or offeror.processor.debug:
                 name = f"{offeror.processor.label()}.{offeror.name}"
