@@ -83,6 +83,8 @@ def place(event: Record) -> str:
 def sentence(event: Record) -> str:
     name = event["event"]
     template = _STEPS.get(event.get("step", "")) or _SENTENCES.get(name)
+    if event.get("step") == "CANCEL" and not event.get("offeror"):
+        template = "{requestor} gave up its request (exchange {exchange})"
     if template is None:
         _, is_switch, state = name.partition("_TURNED_")
         who = place(event)
