@@ -14,7 +14,7 @@ EQUATORIAL_RADIUS: Final = 6378137.0
 FLATTENING: Final = 1.0 / 298.257223563
 ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
 # Geodesics, of about 3 KB each.
-MOST_KEPT: Final = 1 << 15
+MOST_KEPT: Final = 1 << 12
 
 
 def ellipsoid() -> Any:
@@ -46,7 +46,7 @@ class Point:
 
     def slant_range_to(self, other: Point) -> float:
         """Rounded to a micrometre, so that round-off decides no tie and no limit."""
-        return float(math.floor(self.chord_to(other) * 1e6 + 0.5)) / 1e6
+        return float(int(self.chord_to(other) * 1e6 + 0.5)) / 1e6
 
     def chord_to(self, other: Point) -> float:
         dx, dy, dz = self.x - other.x, self.y - other.y, self.z - other.z

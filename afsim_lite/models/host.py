@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
@@ -142,6 +143,8 @@ class Host:
     def execute_at(self, seconds: float, name: str) -> None:
         """Runs a script of this host or one around it, if this host is then on."""
         owner, script = self.find_script(name)
+        if math.isinf(seconds):
+            raise RunError("cannot schedule at a time that is not a finite number")
         now = self.scheduler.now
         time = to_ticks(seconds)
         if seconds < 0.0 or (time < now and seconds < to_seconds(now)):

@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.events import EventKind, Value
-from afsim_lite.kernel.scheduler import Call
+from afsim_lite.kernel.scheduler import Timer
 from afsim_lite.models.events import (
     EXCHANGE_COMPLETED,
     EXCHANGE_NEGOTIATED,
@@ -81,6 +81,8 @@ class Exchange(Flow):
         self.outcome = ""
         self.reason = ""
         self.moved = 0.0
+        # The slant range between the two when the transfer started, or when it ended.
+        self.distance = 0.0
         # The requestor has it all as soon as it is supplied; the rate only keeps the offeror busy.
         self.is_handed_over = False
         # How much the quantity may have lost on its way through a PDU.
@@ -88,7 +90,7 @@ class Exchange(Flow):
         self._asked: Party | None = None
         self._scheduler = reporter.scheduler
         self._cause = reporter.scheduler.cause
-        self._timer: Call | None = None
+        self._timer: TransferEnd | None = None
 
     def announce(self) -> None:
         if not self.step:
@@ -126,7 +128,8 @@ class Exchange(Flow):
         self.is_moving = True
         self.started = self._scheduler.now
         self.ends = self.started + duration
-        self._timer = Call(self.complete, self.origin, is_ending=True)
+        self._measure_distance()
+        self._timer = TransferEnd(self)
         self._scheduler.start(self._timer, duration)
         if not self._take(SUPPLIED):
             return
@@ -191,6 +194,8 @@ class Exchange(Flow):
         self.outcome = outcome
         self.reason = reason
         self.moved = moved
+        if self.is_moving:
+            self._measure_distance()
         if self.offeror is not None:
             self.offeror.leave(self)
         self.requestor.leave(self)
@@ -198,6 +203,10 @@ class Exchange(Flow):
             self._asked.leave(self)
         if self.is_moving:
             self.quantity = moved
+
+    def _measure_distance(self) -> None:
+        if self.offeror is not None:
+            self.distance = self.requestor.platform.range_to(self.offeror.platform)
 
     def _conclude(self, kind: EventKind, values: tuple[Value, ...], callback: str) -> None:
         self._report(kind, values)
@@ -221,6 +230,16 @@ class Exchange(Flow):
 
     def waited(self) -> float:
         return to_seconds(self.started - self.opened)
+
+
+@final
+class TransferEnd(Timer):
+    def __init__(self, exchange: Exchange) -> None:
+        super().__init__(exchange.origin, is_ending=True)
+        self._exchange = exchange
+
+    def fire(self) -> None:
+        self._exchange.complete()
 
 
 def _limited(value: float) -> float | None:

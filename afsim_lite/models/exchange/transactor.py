@@ -134,7 +134,7 @@ class Transactor(Party):
             self.stock.settle()
             self.stock.replan()
             self._transferring.step(self.scheduler.now, 1.0)
-            self._note_range(exchange)
+            self._longest_range = max(exchange.distance, self._longest_range)
 
     def leave(self, exchange: Exchange) -> None:
         self.exchange = None
@@ -147,7 +147,7 @@ class Transactor(Party):
             self._failed += 1
         if exchange.is_moving:
             self._transferring.step(self.scheduler.now, 0.0)
-            self._note_range(exchange)
+            self._longest_range = max(exchange.distance, self._longest_range)
 
     def conclude(self, exchange: Exchange, callback: str) -> None:
         self.stock.notify()
@@ -183,8 +183,3 @@ class Transactor(Party):
             self._service_times = self.processor.stream(f"service for {self.name}")
         interval = self._service_times.draw(pace)
         return 1.0 / interval if interval > 0.0 else 0.0
-
-    def _note_range(self, exchange: Exchange) -> None:
-        if exchange.offeror is not None:
-            distance = exchange.requestor.platform.range_to(exchange.offeror.platform)
-            self._longest_range = max(distance, self._longest_range)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NoReturn
 
 from afsim_lite.models.host import Host
 from afsim_lite.scripts.classes import ScriptClass
@@ -57,19 +58,16 @@ _real(
 _real("PI()", "3.14159...", lambda: math.pi)
 
 
-def _check_order(low: float, high: float) -> None:
-    if low > high:
-        fail(f"the minimum, {low:.12g}, is above the maximum, {high:.12g}")
+def _wrong_order(low: float, high: float) -> NoReturn:
+    fail(f"the minimum, {low:.12g}, is above the maximum, {high:.12g}")
 
 
 def _uniform(host: Host, low: float, high: float) -> float:
-    _check_order(low, high)
-    return finite(host.random().uniform(low, high))
+    return finite(host.random().uniform(low, high)) if low <= high else _wrong_order(low, high)
 
 
 def _integer(host: Host, low: int, high: int) -> int:
-    _check_order(low, high)
-    return host.random().integer(low, high)
+    return host.random().integer(low, high) if low <= high else _wrong_order(low, high)
 
 
 def _log_normal(host: Host, mean: float, sigma: float) -> float:

@@ -4,7 +4,6 @@ from afsim_lite.kernel.clock import to_ticks
 from afsim_lite.models.comm import Comm
 from afsim_lite.models.delay_processor import QueuingProcessor
 from afsim_lite.models.fuel import Fuel
-from afsim_lite.models.host import Host
 from afsim_lite.models.links import DEFAULT_CHAIN, ExternalLink
 from afsim_lite.models.message import Message
 from afsim_lite.models.part import Part
@@ -13,10 +12,6 @@ from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.runtime import fail, finite, not_negative
 
 EXECUTE_AT_TIME = "void ExecuteAtTime(double time, string script)"
-
-
-def execute_at_time(host: Host, time: float, name: str) -> None:
-    host.execute_at(finite(time), name)
 
 
 def _switch(each: Part, on: bool) -> bool:
@@ -85,7 +80,7 @@ processor.setting(
 processor.method(
     EXECUTE_AT_TIME,
     "Calls a script with no parameters then, if the processor is on.",
-    execute_at_time,
+    "execute_at(A)",
 )
 
 for _name, _what in (("WsfDelayProcessor", "delay"), ("WsfMessageProcessor", "message")):

@@ -9,7 +9,7 @@ from afsim_lite.models.host import Host
 from afsim_lite.models.links import DEFAULT_CHAIN
 from afsim_lite.models.platform import Platform
 from afsim_lite.scripts.classes import ScriptClass
-from afsim_lite.scripts.library.parts import EXECUTE_AT_TIME, execute_at_time
+from afsim_lite.scripts.library.parts import EXECUTE_AT_TIME
 from afsim_lite.scripts.missing_parts import looked_up
 from afsim_lite.scripts.runtime import fail, finite, moderate, not_negative, out_of_range
 
@@ -131,7 +131,7 @@ platform.method(
     lambda each: looked_up(each, ("fuel", "fuel"), each.fuel_part),
 )
 platform.method("void DeletePlatform()", "Cancels its exchanges and removes it.", Platform.delete)
-platform.method(EXECUTE_AT_TIME, "Calls a script with no parameters then.", execute_at_time)
+platform.method(EXECUTE_AT_TIME, "Calls a script with no parameters then.", "execute_at(A)")
 _declare_place(platform, "location().")
 platform.method("WsfGeoPoint Location()", "Where it is now.", "location().copy()")
 platform.method("double Heading()", "In degrees clockwise from north.", "heading()")
