@@ -9,7 +9,8 @@ from afsim_lite.limits import Limits
 
 FRAMES_PER_NESTING_LEVEL = 25
 
-_blocks_in_use = 0
+# About what the program itself takes, before it has loaded anything.
+_blocks_in_use = 200_000
 
 
 @contextmanager
@@ -52,14 +53,12 @@ def room_to_load(limits: Limits) -> Iterator[None]:
         yield
 
 
-def free_earlier_worlds() -> None:
-    """Worlds are cyclic, and runs hold the collector back, so finished ones would pile up.
+def free_leftovers() -> None:
+    """Syntax trees and finished worlds are cyclic, and would pile up with the collector held back.
 
     Collecting only once memory has grown by half costs a series of small runs next to nothing.
     """
     global _blocks_in_use
-    if _blocks_in_use:
-        if sys.getallocatedblocks() < 1.5 * _blocks_in_use:
-            return
+    if sys.getallocatedblocks() >= 1.5 * _blocks_in_use:
         gc.collect()
-    _blocks_in_use = sys.getallocatedblocks()
+        _blocks_in_use = sys.getallocatedblocks()

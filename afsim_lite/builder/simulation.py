@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from afsim_lite.builder.interpreter import (
-    free_earlier_worlds,
+    free_leftovers,
     no_collection,
     rare_collection,
     room_to_recurse,
@@ -152,7 +152,7 @@ class Simulation:
 
     def _start(self) -> None:
         self._has_started = True
-        free_earlier_worlds()
+        free_leftovers()
         # Last, so that logs hear of an event before they hear of what its observers do.
         for observer in self.scenario.observers:
             attach(observer, self.world)
