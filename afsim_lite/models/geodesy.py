@@ -13,8 +13,8 @@ from afsim_lite.models.births import BIRTHS
 EQUATORIAL_RADIUS: Final = 6378137.0
 FLATTENING: Final = 1.0 / 298.257223563
 ECCENTRICITY_SQUARED: Final = FLATTENING * (2.0 - FLATTENING)
-# Geodesics, of about 3 KB each.
-MOST_KEPT: Final = 1 << 12
+# Solved geodesics, of about 400 bytes each.
+MOST_KEPT: Final = 1 << 16
 
 
 def ellipsoid() -> Any:
@@ -56,18 +56,15 @@ class Point:
         return self.latitude == other.latitude and self.longitude == other.longitude
 
     def ground_range_to(self, other: Point) -> float:
-        if self.is_over_same_spot(other):
-            return 0.0
-        earth = ellipsoid()
-        ends = (self.latitude, self.longitude, other.latitude, other.longitude)
-        return float(earth.Inverse(*ends, earth.DISTANCE)["s12"])
+        return 0.0 if self.is_over_same_spot(other) else geodesic(self, other)[1]
 
 
-def geodesic(start: Point, end: Point) -> Any:
-    return ellipsoid().InverseLine(start.latitude, start.longitude, end.latitude, end.longitude)
+def geodesic(start: Point, end: Point) -> tuple[float, float]:
+    """The heading at the start, and the length."""
+    return _solve(start.latitude, start.longitude, end.latitude, end.longitude)
 
 
-def kept_geodesic(start: Point, end: Point) -> Any:
+def kept_geodesic(start: Point, end: Point) -> tuple[float, float]:
     """For a way that will be travelled again, on the next lap or by another of a fleet."""
     # To a cache -0.0 is 0.0, so the answer must not depend on which of them came first.
     return _kept(
@@ -75,6 +72,10 @@ def kept_geodesic(start: Point, end: Point) -> Any:
     )
 
 
-@lru_cache(maxsize=MOST_KEPT)
-def _kept(*ends: float) -> Any:
-    return ellipsoid().InverseLine(*ends)
+def _solve(*ends: float) -> tuple[float, float]:
+    earth = ellipsoid()
+    way = earth.Inverse(*ends, earth.AZIMUTH | earth.DISTANCE)
+    return float(way["azi1"]), float(way["s12"])
+
+
+_kept: Final = lru_cache(maxsize=MOST_KEPT)(_solve)

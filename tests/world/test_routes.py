@@ -201,8 +201,8 @@ def test_a_mover_that_never_gets_a_speed_is_pointed_out(route, body, count):
 
 def test_a_fleet_on_a_loop_solves_each_leg_once_and_nothing_more(monkeypatch):
     solved = []
-    solve = Geodesic.InverseLine
-    monkeypatch.setattr(Geodesic, "InverseLine", lambda *ends: solved.append(1) or solve(*ends))
+    solve = Geodesic.Inverse
+    monkeypatch.setattr(Geodesic, "Inverse", lambda *ends: solved.append(1) or solve(*ends))
     monkeypatch.delattr(GeodesicLine, "Position")
     route = "label a position 7n 7.01e speed 70 m/s position 7n 7.02e goto a"
     simulate(vehicle(route, "count 3", end="1 hr"))

@@ -41,17 +41,24 @@ class Leg(Course):
     """Steady travel along a geodesic: to `end`, or with none, on and on."""
 
     def __init__(
-        self, start: Point, began: int, line: Any, speed: float, end: Point | None
+        self,
+        start: Point,
+        began: int,
+        heading: float,
+        speed: float,
+        end: Point | None,
+        length: float,
     ) -> None:
-        super().__init__(start, began, float(line.azi1))
+        super().__init__(start, began, heading)
         self.speed = speed
-        self._line = line
-        self._latitude_and_longitude: int = ellipsoid().LATITUDE | ellipsoid().LONGITUDE
+        self._line: Any = None
+        self._wanted = 0
+        self._azimuth = heading
         self._end = end
         self._climb = 0.0
         highest = start.altitude
         if end is not None:
-            self.duration = float(line.s13) / speed
+            self.duration = length / speed
             self._climb = (end.altitude - start.altitude) / self.duration
             highest = max(highest, end.altitude)
         self.pace = speed * (1.0 + max(highest, 0.0) / LEAST_RADIUS) + abs(self._climb)
@@ -62,12 +69,19 @@ class Leg(Course):
         # An arrival is scheduled for the nearest tick, which may be a little early.
         if self._end is not None and seconds >= self.duration - HALF_TICK:
             return self._end
-        place = self._line.Position(self.speed * seconds, self._latitude_and_longitude)
+        place = self._position(self.speed * seconds)
         return Point(place["lat2"], place["lon2"], self.start.altitude + self._climb * seconds)
 
     def heading_after(self, seconds: float) -> float:
         metres = self.speed * min(seconds, self.duration)
-        return float(self._line.Position(metres, ellipsoid().AZIMUTH)["azi2"]) % 360.0
+        return float(self._position(metres)["azi2"]) % 360.0
+
+    def _position(self, metres: float) -> Any:
+        if self._line is None:  # a leg that nobody looks at never needs one
+            earth = ellipsoid()
+            self._line = earth.Line(self.start.latitude, self.start.longitude, self._azimuth)
+            self._wanted = earth.LATITUDE | earth.LONGITUDE | earth.AZIMUTH
+        return self._line.Position(metres, self._wanted)
 
 
 @final
@@ -93,6 +107,4 @@ class Shadow(Course):
 def course_along(start: Point, began: int, heading: float, speed: float) -> Course:
     if speed == 0.0:
         return Course(start, began, heading)
-    return Leg(
-        start, began, ellipsoid().Line(start.latitude, start.longitude, heading), speed, None
-    )
+    return Leg(start, began, heading, speed, None, math.inf)

@@ -96,11 +96,11 @@ class Mover(Part):
         """With no way to go the course lasts no time; with no speed, for ever."""
         here = self.here
         if not here.is_over_same_spot(goal):
-            line = kept_geodesic(here, goal) if is_between_waypoints else geodesic(here, goal)
-            if line.s13 >= SHORTEST_LEG:
+            heading, length = (kept_geodesic if is_between_waypoints else geodesic)(here, goal)
+            if length >= SHORTEST_LEG:
                 if self.speed == 0.0:
                     return self.standing()
-                return Leg(here, self.scheduler.now, line, self.speed, goal)
+                return Leg(here, self.scheduler.now, heading, self.speed, goal, length)
         arrived = self.standing()
         arrived.duration = 0.0
         return arrived
