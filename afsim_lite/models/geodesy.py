@@ -6,8 +6,6 @@ import math
 from functools import lru_cache
 from typing import Any, Final, final
 
-from mypy_extensions import mypyc_attr
-
 from afsim_lite.models.births import BIRTHS
 
 EQUATORIAL_RADIUS: Final = 6378137.0
@@ -25,7 +23,6 @@ def ellipsoid() -> Any:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Point:
     """Degrees and metres, with the Earth-centred coordinates worked out once."""
 

@@ -31,7 +31,7 @@ SIZE_UNSET: Final = -1.0
 
 
 @final
-@mypyc_attr(acyclic=True, free_list_len=1)
+@mypyc_attr(free_list_len=1)
 class Message:
     """Recipients share a message, so nothing changes one in flight: scripts work on copies."""
 

@@ -1,6 +1,7 @@
 """Work that is cancelled or finished leaves nothing behind."""
 
 import gc
+import os
 import subprocess
 import sys
 
@@ -53,3 +54,17 @@ for _ in range(6):
     print(sys.getallocatedblocks())"""
     blocks = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split()
     assert max(map(int, blocks)) < 1.3 * int(blocks[0])
+
+
+def test_freeing_a_long_backlog_writes_to_no_other_memory(tmp_path):
+    """Python's debug allocator ends the process if it does; see `acyclic` in architecture.md."""
+    source = "add processor s LITE_MESSAGE_SOURCE interval 1 sec internal_link b end_processor"
+    stuck = "number_of_servers 1 time_distribution constant time 100 hr"
+    body = source + " " + processor("b", stuck, "WSF_DELAY_PROCESSOR")
+    (tmp_path / "s.txt").write_text(platform(body) + "end_time 500 sec")
+    code = """import gc, afsim_lite
+print(afsim_lite.run("s.txt").metrics["p.b.unfinished"])
+gc.collect()"""
+    environment = {**os.environ, "PYTHONMALLOC": "debug"}
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
+    assert int(printed) == 500

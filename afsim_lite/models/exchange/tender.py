@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @final
-@mypyc_attr(acyclic=True, free_list_len=1)
+@mypyc_attr(free_list_len=1)
 class Tender:
     """An item with a quantity and a rate; a rate of zero sets no limit."""
 
