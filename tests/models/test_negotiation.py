@@ -1,5 +1,7 @@
 """Reserving, requesting, the steps of an exchange, and the ways in which one ends."""
 
+import random
+
 import pytest
 from models.sketches import at, fields, giver, observer, run, taker, text_of, values
 from support import problems
@@ -312,6 +314,31 @@ def test_a_line_stops_timing_out_when_its_offeror_is_busy_again():
     waiting = [taker(name, t=PATIENT) for name in "abc"]
     result = run(giver(level=40, capacity=80, t="rate 1"), *waiting, restock)
     assert result.lines == ["50 a completed 40", "95 b completed 40", "135 c completed 40"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_nobody_in_line_times_out_within_10_s_of_a_transfer(seed):
+    dice = random.Random(seed)
+    limit = dice.choice(["", "proximity_limit 1 km"])
+    terms = f"auto_reserve true {limit} rate "
+    givers = [
+        giver(f"g{n}", 10 * (n % 3 == 0), 10, False, t=terms + str(dice.uniform(0.5, 5)))
+        for n in range(12)
+    ]
+    restocks = [
+        at(dice.uniform(1, 150), f'C("g{dice.randrange(12)}").SetCurrentQuantity(10);')
+        for _ in range(12)
+    ]
+    takers = [taker(f"r{n}", 10, asks=0, t=PATIENT) for n in range(20)]
+    result = run(*givers, *takers, *restocks, events=True)
+    starts, ends, failures = (
+        {each["exchange"]: each["time"] for each in result.named(f"EXCHANGE_{name}")}
+        for name in ("NEGOTIATED", "COMPLETED", "REQUEST_FAILED")
+    )
+    assert len(ends) + len(failures) == 20
+    for time in failures.values():
+        latest_end = max(ends[number] for number, start in starts.items() if start < time)
+        assert time == pytest.approx(latest_end + 10)
 
 
 def test_a_line_waits_on_when_one_of_two_offerors_that_free_together_is_empty():

@@ -26,6 +26,8 @@ class Line:
         return len(self._tickets) > 0
 
     def join(self, requestor: Requestor) -> None:
+        if requestor in self._tickets:
+            return
         self._issued += 1
         self._tickets[requestor] = self._issued
         self._platforms.add(requestor.platform)
@@ -33,7 +35,8 @@ class Line:
         self._widest.widen_to(requestor.own_reach)
 
     def leave(self, requestor: Requestor) -> None:
-        del self._tickets[requestor]
+        if self._tickets.pop(requestor, None) is None:
+            return
         fellows = self._by_platform[requestor.platform.index]
         fellows.remove(requestor)
         if not fellows:
@@ -47,14 +50,19 @@ class Line:
             if requestor.would_take_from(offeror):
                 return requestor
             if reach < math.inf:
-                return self._first_within(reach, offeror)
+                near = self.all_for(offeror)
+                return near[0] if near else None
         return None
 
-    def _first_within(self, reach: float, offeror: Offeror) -> Requestor | None:
+    def all_for(self, offeror: Offeror) -> list[Requestor]:
+        """The requests that the offeror could serve, longest-waiting first."""
+        reach = self._widest.shared_with(offeror.own_reach)
+        if reach == math.inf:
+            return [each for each in self._tickets if each.would_take_from(offeror)]
         near = [
             requestor
             for _, platform in self._platforms.nearest_to(offeror.platform, reach)
             for requestor in self._by_platform[platform.index]
             if requestor.would_take_from(offeror)
         ]
-        return min(near, key=self._tickets.__getitem__) if near else None
+        return sorted(near, key=self._tickets.__getitem__)

@@ -27,7 +27,6 @@ class Offeror(Transactor):
         self._is_advertised = False
         # An ending, so that no newcomer at the same instant jumps the line.
         self._next_turn = Call(self.serve_line, settings.origin, is_ending=True)
-        self._is_line_timing_out = False
         restocking = Restocking(self)
         self.stock.watchers.append(restocking)
         if settings.keep > 0.0:
@@ -106,7 +105,6 @@ class Offeror(Transactor):
             if first is not None and first.exchange is not None:
                 first.exchange.put_to(self)
         if self.exchange is None:
-            self._is_line_timing_out = True
             for requestor in list(self.line):
                 requestor.reconsider_waiting()
 
@@ -143,10 +141,9 @@ class Offeror(Transactor):
             self.exchange = exchange
             self.stock.outflows.append(exchange)
             self.start_time_out()
-            if self._is_line_timing_out:  # they have a busy offeror to wait for again
-                self._is_line_timing_out = False
-                for requestor in self.line:
-                    requestor.stop_time_out()
+            if self.suppliers.timing_out.is_in_use():
+                for requestor in self.suppliers.timing_out.all_for(self):
+                    requestor.wait_for([self])
         elif step == SUPPLIED and exchange.is_booked():
             self._book(exchange, exchange.quantity)
         super().enter(step, exchange)

@@ -88,7 +88,7 @@ class Requestor(Transactor):
             exchange.put_to(winner)
         elif search.busy:
             self.suppliers.line.join(self)
-            self._wait_for(search.busy)
+            self.wait_for(search.busy)
         else:
             self.start_time_out()
 
@@ -99,12 +99,21 @@ class Requestor(Transactor):
         search = self.suppliers.search(self, self._addressee)
         if search.winner is not None:
             search.winner.call_next()
-            self._wait_for([search.winner])
+            self.wait_for([search.winner])
         elif search.busy:
-            self._wait_for(search.busy)
+            self.wait_for(search.busy)
         else:
             self._search = search
+            self.suppliers.timing_out.join(self)
             self.start_time_out()
+
+    def wait_for(self, offerors: list[Offeror]) -> None:
+        self.suppliers.timing_out.leave(self)
+        self.stop_time_out()
+        for offeror in offerors:
+            if self not in offeror.line:
+                offeror.line[self] = None
+                self._awaited.append(offeror)
 
     def reach(self, offeror: Transactor) -> float:
         """How far apart the two may be."""
@@ -176,16 +185,10 @@ class Requestor(Transactor):
                 exchange, self.platform, offeror.platform, self.reach(offeror)
             )
 
-    def _wait_for(self, offerors: list[Offeror]) -> None:
-        self.stop_time_out()
-        for offeror in offerors:
-            if self not in offeror.line:
-                offeror.line[self] = None
-                self._awaited.append(offeror)
-
     def _leave_line(self) -> None:
         if self._awaited:
             self.suppliers.line.leave(self)
+            self.suppliers.timing_out.leave(self)
             for offeror in self._awaited:
                 del offeror.line[self]
             self._awaited = []

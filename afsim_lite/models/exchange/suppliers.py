@@ -31,6 +31,8 @@ class Suppliers:
         # Those with an offeror that may be free. A search drops any that it finds are not.
         self.available = Neighbours()
         self.line = Line()
+        # Those in line whose time-out is running, since no offeror within reach is busy.
+        self.timing_out = Line()
         self._has_debug = False
         self._widest = Reach()
 
