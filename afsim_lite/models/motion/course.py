@@ -52,7 +52,6 @@ class Leg(Course):
         super().__init__(start, began, heading)
         self.speed = speed
         self._line: Any = None
-        self._wanted = 0
         self._azimuth = heading
         self._end = end
         self._climb = 0.0
@@ -78,10 +77,8 @@ class Leg(Course):
 
     def _position(self, metres: float) -> Any:
         if self._line is None:  # a leg that nobody looks at never needs one
-            earth = ellipsoid()
-            self._line = earth.Line(self.start.latitude, self.start.longitude, self._azimuth)
-            self._wanted = earth.LATITUDE | earth.LONGITUDE | earth.AZIMUTH
-        return self._line.Position(metres, self._wanted)
+            self._line = ellipsoid().Line(self.start.latitude, self.start.longitude, self._azimuth)
+        return self._line.Position(metres)
 
 
 @final
