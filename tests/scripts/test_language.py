@@ -141,6 +141,8 @@ def test_evaluation_goes_left_to_right(code, expected):
         ("Array<int> a; a.PopBack();", "empty"),
         ('Map<string,int> m; write(m["k"]);', "no key `k`"),
         ("WsfGeoPoint.Construct(0, 0, -1e300);", "an altitude of -1e+300 is too large"),
+        ('METRICS.Record("x", 1e308);', "a sample of 1e+308 is too large"),
+        ('METRICS.Level("x", -1e300);', "a level of -1e+300 is too large"),
         ('write((int)"x");', "cannot convert"),
         ("WsfPlatform p; p.Name();", "`Name` was called on null"),
     ],

@@ -6,7 +6,15 @@ from typing import NoReturn
 
 from afsim_lite.models.host import Host
 from afsim_lite.scripts.classes import ScriptClass
-from afsim_lite.scripts.runtime import MOST_INT, fail, finite, not_negative, overflow, remainder
+from afsim_lite.scripts.runtime import (
+    MOST_INT,
+    fail,
+    finite,
+    moderate,
+    not_negative,
+    overflow,
+    remainder,
+)
 
 maths = ScriptClass[None]("MATH", "Arithmetic. Angles are in degrees.", is_global=True)
 
@@ -110,12 +118,12 @@ metrics = ScriptClass[None](
 metrics.static(
     "void Record(string name, double value)",
     "Adds a sample.",
-    lambda host, name, value: host.world.user_metrics.record(name, finite(value)),
+    lambda host, name, value: host.world.user_metrics.record(name, moderate(value, "a sample")),
 )
 metrics.static(
     "void Level(string name, double value)",
     "Sets a quantity that holds until it is next set.",
-    lambda host, name, value: host.world.user_metrics.level(name, finite(value)),
+    lambda host, name, value: host.world.user_metrics.level(name, moderate(value, "a level")),
 )
 metrics.static(
     "void Count(string name)", "Counts one.", lambda host, name: host.world.user_metrics.count(name)
