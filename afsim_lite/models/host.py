@@ -111,6 +111,8 @@ class Host:
         world = self.world
         if world.script_depth >= world.call_depth_limit or world.script_depth >= DEEPEST_SCRIPTS:
             raise _too_deep(world)
+        if world.script_depth == 0:
+            world.turns = None
         world.script_depth += 1
         cause = self.scheduler.cause
         if world.script_depth == DEEP_SCRIPTS:

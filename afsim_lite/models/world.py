@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, final
 
@@ -57,6 +57,8 @@ class World:
         self.limits = settings.limits
         self.call_depth_limit = settings.limits.call_depth
         self.script_depth = 0
+        # The loop turns left to the outermost running script, and to all that it sets off.
+        self.turns: Iterator[object] | None = None
         self.serial = 0
         self.is_initializing = False
         self.scheduler = Scheduler(settings.limits)

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import Limits
 from afsim_lite.models.platform import Platform
+from afsim_lite.models.world import World
 from afsim_lite.scripts.ordering import entries_in_order, in_order, values_in_order
 from afsim_lite.syntax.values import LARGEST
 
@@ -19,7 +20,7 @@ MOST_INT = 2**63 - 1
 
 NAMESPACE: dict[str, Any] = {"__builtins__": {}}
 NAMESPACE |= {each.__name__: each for each in (len, float, int, list, hasattr, range, enumerate)}
-NAMESPACE |= {each.__name__: each for each in (chain, compress, repeat, math.trunc)}
+NAMESPACE |= {each.__name__: each for each in (compress, math.trunc)}
 NAMESPACE |= {each.__name__: each for each in (in_order, entries_in_order, values_in_order)}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -47,10 +48,17 @@ def overflow() -> NoReturn:
     fail("integer overflow: the result does not fit in 64 bits", "use `double` for larger numbers")
 
 
+@exposed
+def fresh_turns(world: World) -> Iterator[Any]:
+    """Every loop draws on one iterator, which is the cheapest way to count turns."""
+    world.turns = chain(repeat(True, world.limits.loop_turns), _no_more_turns(world.limits))
+    return world.turns
+
+
 @cache
-def no_more_turns(limits: Limits) -> Iterator[Any]:
-    """Stops the run of a loop that draws on it."""
-    return iter(lambda: fail("this loop does not end", limits.advice("loop_turns")), None)
+def _no_more_turns(limits: Limits) -> Iterator[Any]:
+    problem = "this loop, or one around it, does not end"
+    return iter(lambda: fail(problem, limits.advice("loop_turns")), None)
 
 
 @exposed

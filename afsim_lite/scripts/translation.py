@@ -11,7 +11,7 @@ from afsim_lite.scripts.context import FUNCTION
 from afsim_lite.scripts.expressions import TRANSLATORS
 from afsim_lite.scripts.flow import can_finish, has_return
 from afsim_lite.scripts.omissions import Effect
-from afsim_lite.scripts.runtime import NAMESPACE, global_name, no_more_turns
+from afsim_lite.scripts.runtime import NAMESPACE
 from afsim_lite.scripts.scopes import Scope
 from afsim_lite.scripts.statements import Statements
 from afsim_lite.scripts.types import UNKNOWN, VOID
@@ -57,9 +57,7 @@ def _prologue(unit: Unit, statements: Statements) -> list[ast.stmt]:
         advice = unit.constant(unit.limits.advice("call_depth"))
         lines += unit.statements(pattern, MOST=unit.constant(unit.limits.call_depth), HELP=advice)
     if statements.loops.count:
-        # All the loops of a call draw on one iterator, which is the cheapest way to count turns.
-        most, last = unit.constant(unit.limits.loop_turns), global_name(no_more_turns(unit.limits))
-        lines += unit.statements("turns = chain(repeat(True, N), LAST)", N=most, LAST=last)
+        lines += unit.statements("turns = self.host.world.turns or fresh_turns(self.host.world)")
     return lines
 
 

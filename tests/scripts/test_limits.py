@@ -110,6 +110,32 @@ def test_loop_turns_are_counted_exactly(loops):
     assert stopped.origin.endswith(":2")
 
 
+THREE_TURNS = "for (int k = 0; k < 3; k++) {}"
+
+
+@pytest.mark.parametrize(
+    ("inner", "call"),
+    [
+        (f"script void Inner() {THREE_TURNS} end_script", "Inner();"),
+        (
+            "platform p WSF_PLATFORM add processor s WSF_SCRIPT_PROCESSOR internal_link t end_processor "
+            "add processor t WSF_SCRIPT_PROCESSOR "
+            f"on_message default script {THREE_TURNS} end_script end_on_message end_processor end_platform",
+            'WsfSimulation.FindPlatform("p").Processor("s").SendMessage(WsfMessage());',
+        ),
+    ],
+    ids=["called", "set off"],
+)
+def test_turns_of_inner_scripts_count_for_the_outer_call(inner, call):
+    code = f"for (int i = 0; i < 3; i++) {call} write(1);"
+    assert printed(code, inner, loop_turns=12) == "1"
+    assert "--limit loop_turns" in failure(once(code, inner), loop_turns=11).help
+
+
+def test_each_outermost_call_has_turns_of_its_own():
+    assert printed("write(1);", once(THREE_TURNS) * 5, loop_turns=3) == "1"
+
+
 @pytest.mark.parametrize(
     "growth",
     [
