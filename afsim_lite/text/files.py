@@ -5,14 +5,17 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import chain, islice
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from afsim_lite.limits import Limits
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Mistake, Problems, Refusal
+from afsim_lite.text.search_path import MOST_TRIED, SearchPath
 from afsim_lite.text.sources import File, Source, Span
 from afsim_lite.text.spelling import Hints, nearest, suggestion
 
@@ -25,7 +28,6 @@ GUESSED_ENCODINGS = {"gbk": "GBK", "cp1252": "Windows-1252"}
 LEAST_FILE_COST = 1_000
 # After this many includes, and at each doubling, the size of the whole input is forecast.
 FIRST_FORECAST = 64
-MOST_PLACES = 12
 
 _PATH_VARIABLE = re.compile(r"\$\(([^)]*)\)|\$\{([^}]*)\}")
 _COMMENT_OR_INCLUDE = re.compile(
@@ -45,6 +47,27 @@ class Overlay(dict[str, str]):
     def has_file(self, name: str) -> bool:
         return os.path.isfile(name) or self.real_path(name) in self
 
+    def names_in(self, folder: str) -> list[str] | None:
+        """None if the folder may hold files but cannot be listed."""
+        folder = self.real_path(folder)
+        if folder not in self._listings:
+            self._listings[folder] = _listing(folder)
+        names = self._listings[folder]
+        return None if names is None else [*names, *self._laid_over.get(folder, ())]
+
+    @cached_property
+    def _listings(self) -> dict[str, list[str] | None]:
+        """Kept here, so that a copy on another machine gives the same answers."""
+        return {}
+
+    @cached_property
+    def _laid_over(self) -> dict[str, set[str]]:
+        names = defaultdict(set)
+        for path in map(PurePath, self):
+            for each in (path, *path.parents):
+                names[str(each.parent)].add(each.name)
+        return names
+
 
 class Files:
     """`overlay` holds texts by real path, which are used in place of what is on disk."""
@@ -59,7 +82,7 @@ class Files:
         self._overlay = overlay if isinstance(overlay, Overlay) else Overlay(overlay)
         self._size = 0
         self._includes = 0
-        self._folders: list[str] = []
+        self._folders = SearchPath(self._overlay)
         self._path_variables: dict[str, str] = {}
         self._hints = Hints()
 
@@ -107,7 +130,7 @@ class Files:
 
     def add_folder(self, written: str, at: Span) -> None:
         beside = os.path.dirname(at.source.file.name)
-        self._folders.append(os.path.join(beside, self.expand_path(written, at)))
+        self._folders.add(os.path.join(beside, self.expand_path(written, at)))
 
     def define_path_variable(self, name: str, written: str, at: Span) -> None:
         self._path_variables[name] = self.expand_path(written, at)
@@ -156,13 +179,14 @@ class Files:
 
     def _find(self, wanted: str, at: Span) -> str:
         tried: dict[str, None] = {}
-        for folder in chain([os.path.dirname(at.source.file.name)], reversed(self._folders), [""]):
+        folders = self._folders.folders_to_try(wanted)
+        for folder in chain([os.path.dirname(at.source.file.name)], folders, [""]):
             tried[name := os.path.join(folder, wanted)] = None
             if self._overlay.has_file(name):
                 tidy, real_path = os.path.normpath(name), self._overlay.real_path
                 return tidy if real_path(tidy) == real_path(name) else name
         beside = next(iter(tried))
-        places = ", ".join(islice(tried, MOST_PLACES)) + " and more" * (len(tried) > MOST_PLACES)
+        places = ", ".join(islice(tried, MOST_TRIED)) + " and more" * (len(tried) > MOST_TRIED)
         help = self._hints.get((beside,), _similar_file, beside) or f"looked for {places}"
         raise Mistake(Code.UNREADABLE_FILE, f"cannot find the file `{wanted}`", at, help)
 
@@ -226,10 +250,16 @@ def _implausibility(reading: CharsetMatch) -> tuple[int, bool]:
     return text.count("\0") - gaps, "utf_8" not in reading.could_be_from_charset
 
 
+def _listing(folder: str) -> list[str] | None:
+    try:
+        return os.listdir(folder)
+    except PermissionError:
+        return None
+    except OSError:
+        return []
+
+
 def _similar_file(name: str) -> str:
     folder, wanted = os.path.split(name)
-    try:
-        match = nearest(wanted, sorted(os.listdir(folder or ".")))
-    except OSError:
-        return ""
+    match = nearest(wanted, sorted(_listing(folder or ".") or ()))
     return f"did you mean `{os.path.join(folder, match)}`?" if match and match != wanted else ""

@@ -237,3 +237,30 @@ def test_a_limit_is_located_and_names_its_option(files, limit):
 def test_a_stray_nul_is_named_and_is_no_sign_of_utf_16(padding):
     (error,) = errors_of({"main.txt": f"end_time 5 s\nrandom_seed \0 3{padding}"})
     assert "line 2 holds a NUL" in error["message"]
+
+
+@pytest.mark.parametrize("wanted", ["x.txt", "./sub/x.txt", "../x.txt", "sub/../x.txt"])
+def test_the_latest_of_many_folders_that_hold_a_file_wins(tmp_path, wanted):
+    folders = [tmp_path / f"f{number}" / "in" for number in range(40)]
+    for folder in folders:
+        (folder / "sub").mkdir(parents=True)
+    for number in (3, 5, 20):
+        (folders[number] / wanted).write_text(f"category from{number}\n")
+
+    def search(*numbers):
+        return "".join(f"file_path f{number}/in\n" for number in numbers) + f"include {wanted}\n"
+
+    # Each search passes at least 19 folders that lack the file.
+    later = range(21, 40)
+    body = search(*range(20), *later) + search(3, *later) + search(20, *later)
+    main = tmp_path / "main.txt"
+    main.write_text(f"platform p WSF_PLATFORM\n{body}end_platform\n")
+    [platform] = check([str(main)], Options()).scenario.world.platforms
+    assert platform.categories == ("from5", "from3", "from20")
+
+
+def test_an_unsaved_file_is_found_through_many_folders(tmp_path):
+    root = tmp_path.resolve()
+    text = "".join(f"file_path f{number}\n" for number in range(40)) + "include sub/x.txt"
+    overlay = {str(root / "main.txt"): text, str(root / "f0/sub/x.txt"): "end_time 7 s"}
+    assert check([str(root / "main.txt")], Options(overlay=overlay)).scenario.end_time == 7
