@@ -18,12 +18,16 @@ from afsim_lite.syntax.tree import Use
 
 # Listing each platform's peers apart takes quadratic time, so larger crowds share one list.
 MOST_PEER_GROUPS = 32
+_NO_NETWORKS: frozenset[str] = frozenset()
 
 
 class Group:
-    """Platforms with like parts, scripts, mobility and place in the chains: one stands for all."""
+    """Platforms with like parts, scripts, mobility and place in the chains: one stands for all.
 
-    __slots__ = ("commanders", "draft", "names", "settings", "stations")
+    `listeners` has the first comm that receives in each network; `networks` counts senders too.
+    """
+
+    __slots__ = ("commanders", "draft", "listeners", "names", "networks", "settings", "stations")
 
     def __init__(self, draft: Draft, settings: PlatformSettings) -> None:
         self.draft = draft
@@ -35,6 +39,12 @@ class Group:
             (own.kind, own.name): Station(self, part, own)
             for part, own in zip(parts, settings.parts, strict=True)
         }
+        comms = self.comms()
+        self.networks = frozenset(each.own.network_name for each in comms) or _NO_NETWORKS
+        self.listeners: dict[str, Station] = {}
+        for comm in comms:
+            if comm.own.can_receive:
+                self.listeners.setdefault(comm.own.network_name, comm)
 
     def comms(self) -> list[Station]:
         return [each for each in self.stations.values() if each.settings.kind == "comm"]
@@ -76,19 +86,58 @@ class Station:
         return found
 
 
+class Audience:
+    """The platforms that a link addresses, indexed so that it costs only what it reaches."""
+
+    __slots__ = ("by_name", "by_network", "groups", "later_names")
+
+    def __init__(self, groups: list[Group]) -> None:
+        self.groups = groups
+        self.by_network: dict[str, list[Station]] = {}
+        self.by_name: dict[tuple[str, str], list[Station]] = {}
+        # The networks and names of the comms that are not their platform's first in that network.
+        self.later_names: set[tuple[str, str]] = set()
+        for comm in (each for group in groups for each in group.comms() if each.own.can_receive):
+            network, name = comm.own.network_name, comm.settings.name
+            self.by_name.setdefault((network, name), []).append(comm)
+            if comm is comm.group.listeners[network]:
+                self.by_network.setdefault(network, []).append(comm)
+            else:
+                self.later_names.add((network, name))
+
+    def receivers(self, network: str, preferred: str, to: str) -> list[Station]:
+        """The comms named `to`; or else each group's comm of the `preferred` name, or its first."""
+        named = self.by_name.get((network, to or preferred), [])
+        chosen = {each.group: each for each in named}
+        firsts = self.by_network.get(network, ())
+        return named if to else [chosen.get(each.group, each) for each in firsts]
+
+
 class Recipients:
     """Where an external link leads: the `reached` comms, each with its number of platforms.
 
-    Unless it `is_exact`, it also counts the sender among its own peers.
+    One platform of the `sender` group is left out. Unless it `is_exact`, there is no such group,
+    and the sender counts among its own peers.
     """
 
-    __slots__ = ("count", "is_exact", "reached", "unreached")
+    __slots__ = ("_sender", "audience", "count", "is_exact", "reached")
 
-    def __init__(self, is_exact: bool) -> None:
+    def __init__(
+        self, audience: Audience, receivers: list[Station], sender: Group | None, is_exact: bool
+    ) -> None:
+        self.audience = audience
         self.is_exact = is_exact
-        self.reached: dict[Station, int] = {}
-        self.unreached: list[Group] = []
-        self.count = 0
+        self._sender = sender
+        self.reached = {each: count for each in receivers if (count := self._size(each.group))}
+        self.count = sum(self.reached.values())
+
+    @property
+    def unreached(self) -> Iterator[Group]:
+        reached = {each.group for each in self.reached}
+        return (each for each in self.audience.groups if each not in reached and self._size(each))
+
+    def _size(self, group: Group) -> int:
+        return len(group.names) - (group is self._sender)
 
 
 class Trader(NamedTuple):
@@ -123,6 +172,7 @@ class Wiring:
     def __init__(self, scenario: Scenario, drafts: Drafts, by_declaration: bool = False) -> None:
         self._group_of: dict[str, Group] = {}
         self._subordinates: dict[tuple[str, str], list[Group]] = {}
+        self._audiences: dict[object, Audience] = {}
         self._recipients: dict[object, Recipients] = {}
         named = _named_platforms(scenario.world.platforms, drafts)
         groups: dict[object, Group] = {}
@@ -160,19 +210,18 @@ class Wiring:
             members = [] if head is None else self._subordinates.get((name, head), [])
         is_exact = audience != "peers" or len(members) <= MOST_PEER_GROUPS
         without = sender if audience == "peers" and is_exact else None
+        if whom not in self._audiences:
+            self._audiences[whom] = Audience(members)
+        addressed, network = self._audiences[whom], comm.own.network_name
         to = "" if link.to is None else link.to.text
-        key = (whom, without, is_exact, comm.settings.name, comm.own.network_name, to)
-        found = self._recipients.get(key)
-        if found is None:
-            found = self._recipients[key] = Recipients(is_exact)
-            for group in members:
-                if count := len(group.names) - (group is without):
-                    if (receiver := _receiver(group, comm, to)) is None:
-                        found.unreached.append(group)
-                    else:
-                        found.reached[receiver] = count
-                        found.count += count
-        return found
+        # Senders share a result unless their comm's name makes a difference to it.
+        is_telling = not to and (network, comm.settings.name) in addressed.later_names
+        preferred = comm.settings.name if is_telling else ""
+        key = (whom, without, is_exact, network, preferred, to)
+        if key not in self._recipients:
+            receivers = addressed.receivers(network, preferred, to)
+            self._recipients[key] = Recipients(addressed, receivers, without, is_exact)
+        return self._recipients[key]
 
     def traders(self) -> Iterator[Trader]:
         for station in self.stations:
@@ -203,11 +252,3 @@ def _named_platforms(platforms: tuple[PlatformSettings, ...], drafts: Drafts) ->
                     if use.value.audience == "platform":
                         named.add(use.value.name.text)
     return named
-
-
-def _receiver(group: Group, sender: Station, to: str) -> Station | None:
-    named = group.stations.get(("comm", to or sender.settings.name))
-    for comm in [named] if to else [named, *group.comms()]:
-        if comm and comm.own.can_receive and comm.own.network_name == sender.own.network_name:
-            return comm
-    return None

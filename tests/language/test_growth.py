@@ -45,6 +45,15 @@ def at_top(template):
 PART = "processor q{i} WSF_SCRIPT_PROCESSOR end_processor"
 PARTS = within("platform_type T WSF_PLATFORM {} end_platform_type\n", PART)
 WAYPOINTS = within("script void F() end_script route r {} end_route\n", "position 1n 1e execute F")
+COMM = "add comm {} WSF_COMM_TRANSCEIVER network_name {} end_comm "
+SOURCE = "add processor s{{i}} LITE_MESSAGE_SOURCE interval 1 s external_link {} end_processor "
+BOSS = "platform boss WSF_PLATFORM {} end_platform\n"
+
+
+def crowd(body, boss=""):
+    member = "platform p{i} WSF_PLATFORM commander boss " + body + " end_platform"
+    return both(within(BOSS, boss), at_top(member))
+
 
 VALID = {
     "chain": chain("side s{i}"),
@@ -64,8 +73,14 @@ VALID = {
     "observers": at_top("script void F{i}() end_script observer enable PLATFORM_ADDED F{i} disable PLATFORM_DELETED end_observer"),
     "folders": at_top("file_path parts include_once log.txt"),
     "commanders": both(at_top("platform p{j} WSF_PLATFORM commander p{i} end_platform"), lambda n: "platform p0 WSF_PLATFORM end_platform"),
+    "peers_in_their_own_networks": crowd(COMM.format("c", "n{i}") + SOURCE.format("peers via c")),
+    "peers_with_their_own_comm_names": crowd(COMM.format("c{i}", "n") + SOURCE.format("peers via c{i}")),
+    "peers_with_a_second_network": crowd(COMM.format("c", "n") + COMM.format("d", "n{i}") + SOURCE.format("peers via d")),
+    "a_network_for_each_subordinate": crowd(COMM.format("c", "n{i}") + SOURCE.format("commander via c"), COMM.format("c{i}", "n{i}") + SOURCE.format("subordinates via c{i}")),
+    "no_network_for_any_subordinate": crowd(COMM.format("c", "m{i}") + SOURCE.format("commander via c"), COMM.format("c{i}", "n{i}")),
 }  # fmt: skip
 FAULTY = {
+    "missing_includes": at_top("file_path d{i} include m{i}.txt include ../parts/m{i}.txt"),
     "cycle": chain("", then="platform_type T0 T{n} end_platform_type"),
     "unknown_types": at_top("platform p{i} T{i} end_platform"),
     "unknown_parts": both(PARTS, within("platform p T {} end_platform", "delete processor zz{i}")),

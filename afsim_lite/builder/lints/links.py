@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from afsim_lite.builder.lints import calls
 from afsim_lite.builder.lints.survey import Survey, unanimous
-from afsim_lite.builder.wiring import Group, Recipients, Station, has_links
+from afsim_lite.builder.wiring import Audience, Group, Recipients, Station, has_links
 from afsim_lite.models.source import SourceSettings
 from afsim_lite.syntax.tree import Use
 from afsim_lite.text.codes import Code
@@ -13,6 +14,7 @@ from afsim_lite.text.diagnostics import Diagnostic
 from afsim_lite.text.sources import Span
 from afsim_lite.text.spelling import listed
 
+MOST_LISTED = 12
 _ADD_A_LINK = "add `internal_link PROCESSOR` or `external_link ... via COMM` to it"
 _NAME_A_PROCESSOR = "add `internal_link PROCESSOR` to it, naming the processor that is to get them"
 
@@ -30,22 +32,56 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
         for use, comm in station.external_links(route)
     ]
     for use, comm in unanimous(
-        (use, None if found.reached or found.unreached else (use, comm))
+        (use, None if found.reached or any(found.unreached) else (use, comm))
         for use, comm, found in links
     ):
         yield _no_recipient(use, comm.group)
-    strangers = cache(_strangers)
+    strangers = _Strangers()
     reported = set()
     for use, comm, found in links:
-        if found.unreached and use not in reported:
-            groups = strangers(found)
-            if found.reached:  # another of the sender's comms may be meant for the rest
-                networks = {each.own.network_name for each in comm.group.comms()}
-                groups = {key: each for key, each in groups.items() if key and not key & networks}
-            for group in groups.values():
-                reported.add(use)
-                yield _unreachable(use, comm, group)
-                break
+        if use not in reported and (group := strangers.first(found, comm.group)):
+            reported.add(use)
+            yield _unreachable(use, comm, group)
+
+
+class _Strangers:
+    """Finds a recipient that a link is meant for, and does not reach."""
+
+    def __init__(self) -> None:
+        self._is_known = cache(_has_only_simulated_comms)
+        self._widest = cache(_widest)
+        self._first_outside = cache(self._search)
+
+    def first(self, found: Recipients, sender: Group) -> Group | None:
+        if not found.reached:
+            return next(filter(self._is_known, found.unreached), None)
+        # Another of the sender's comms may be meant for the rest, so all its networks count.
+        # Senders tend to share the widest, and one search outside that settles it for most.
+        audience, networks = found.audience, sender.networks
+        widest = self._widest(audience, networks)
+        group = self._first_outside(audience, frozenset([widest]))
+        if group is None or _is_outside(group, networks):
+            return group
+        return self._first_outside(audience, networks)
+
+    def _search(self, audience: Audience, networks: frozenset[str]) -> Group | None:
+        outside = (each for each in audience.groups if _is_outside(each, networks))
+        return next(filter(self._is_known, outside), None)
+
+
+def _is_outside(group: Group, networks: frozenset[str]) -> bool:
+    return bool(group.listeners) and group.listeners.keys().isdisjoint(networks)
+
+
+def _widest(audience: Audience, networks: frozenset[str]) -> str:
+    among = min(audience.by_network, networks, key=len)
+    shared = (each for each in among if each in networks and each in audience.by_network)
+    return max(shared, key=lambda network: len(audience.by_network[network]))
+
+
+def _has_only_simulated_comms(group: Group) -> bool:
+    parts = group.draft.each("part")
+    return not any(each.is_left_out and each.definition.keyword == "comm" for each in parts)
 
 
 def _unlinked_makers(survey: Survey) -> Iterator[Diagnostic]:
@@ -112,21 +148,14 @@ def _no_recipient(use: Use, group: Group) -> Diagnostic:
     return Diagnostic(Code.ROUTED_NOWHERE, problem, use.span, help)
 
 
-def _strangers(recipients: Recipients) -> dict[frozenset[str], Group]:
-    """One unreached recipient for each set of networks that they listen to."""
-    found: dict[frozenset[str], Group] = {}
-    for group in recipients.unreached:
-        parts = group.draft.each("part")
-        if not any(each.is_left_out and each.definition.keyword == "comm" for each in parts):
-            networks = (each.own.network_name for each in group.comms() if each.own.can_receive)
-            found.setdefault(frozenset(networks), group)
-    return found
-
-
 def _unreachable(use: Use, sender: Station, group: Group) -> Diagnostic:
     name, network, to = group.names[0], sender.own.network_name, use.value.to
-    comms = [each for each in group.comms() if to is None or each.settings.name == to.text]
-    listeners = [each for each in comms if each.own.can_receive]
+    if to is None:
+        listeners = list(islice(group.listeners.values(), MOST_LISTED))
+        comms = listeners or group.comms()
+    else:
+        comms = [named] if (named := group.stations.get(("comm", to.text))) else []
+        listeners = [each for each in comms if each.own.can_receive]
     if not listeners:
         wanted = "comm" if to is None else f"comm `{to.text}`"
         return Diagnostic(
@@ -139,7 +168,8 @@ def _unreachable(use: Use, sender: Station, group: Group) -> Diagnostic:
             if comms
             else ((group.draft.place, "the recipient"),),
         )
-    theirs = listed(dict.fromkeys(each.own.network_name for each in listeners))
+    theirs = listed(each.own.network_name for each in listeners)
+    theirs += " and more" * (to is None and len(group.listeners) > MOST_LISTED)
     whose = name if to is None else listeners[0].label
     return Diagnostic(
         Code.DIFFERENT_NETWORKS,
