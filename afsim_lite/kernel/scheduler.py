@@ -69,6 +69,8 @@ class Scheduler:
         self.crowd = 0
         self.crowd_limit = limits.events_per_instant
         self.limits = limits
+        # Words to add to the error when the crowd passes its limit.
+        self.explain_crowd: Callable[[], str] = str
         # Only the first `_size` are in the heap; the vector never shrinks, as that reallocates.
         self._heap = vec[Timer]()
         self._size: i64 = 0
@@ -152,8 +154,8 @@ class Scheduler:
         return True
 
     def standstill(self, origin: str) -> RunError:
-        advice = self.limits.advice("events_per_instant")
-        return RunError("too many events at one instant: time does not pass", origin, "", advice)
+        problem = f"too many events at one instant: time does not pass{self.explain_crowd()}"
+        return RunError(problem, origin, "", self.limits.advice("events_per_instant"))
 
     def _fill_root(self) -> None:
         self._is_root_vacant = False

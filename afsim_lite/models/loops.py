@@ -7,7 +7,9 @@ paths are recorded only after a broadcast, or once deliveries nest or crowd susp
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Final, final
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from typing import TYPE_CHECKING, Final, NamedTuple, final
 
 from afsim_lite.interrupts import heed_interrupt
 from afsim_lite.kernel.errors import RunError
@@ -43,13 +45,21 @@ class Hop:
         # Numbers the broadcast from which this path descends; 0 if there was none.
         self.cascade: int = 0 if previous is None else previous.cascade
 
-    def parts(self) -> list[Part]:
+    def parts(self, since_cascade: int = 0) -> list[Part]:
         found: list[Part] = []
         hop: Hop | None = self
-        while hop is not None:
+        while hop is not None and hop.cascade >= since_cascade:
             found.append(hop.part)
             hop = hop.previous
         return found[::-1]
+
+
+class Echo(NamedTuple):
+    """A broadcast that another has set off: how many of those, the latest path, and who made it."""
+
+    times: int
+    hop: Hop
+    part: Part
 
 
 @final
@@ -61,9 +71,10 @@ class LoopWatch:
         self._depth = 0
         self._hops = 0
         self._cascades = 0
-        # In a storm, by cascade and part: how often it has broadcast, and its latest path.
-        self._echoes: dict[tuple[int, Part], tuple[int, Hop]] = {}
+        # Kept only in a storm, by cascade and the last part on the path.
+        self._echoes: dict[tuple[int, Part], Echo] = {}
         self._storm_time = 0
+        scheduler.explain_crowd = self._explain_storm
 
     def deliver(self, processor: Processor, message: Message) -> None:
         self._depth += 1
@@ -127,8 +138,8 @@ class LoopWatch:
                 self._storm_time = hop.time
                 self._echoes.clear()
             key = (hop.cascade, hop.part)
-            count = self._echoes[key][0] + 1 if key in self._echoes else 1
-            self._echoes[key] = (count, hop)
+            count = self._echoes[key].times + 1 if key in self._echoes else 1
+            self._echoes[key] = Echo(count, hop, part)
             if count > MOST_LAPS_IN_A_STORM and count & (count - 1) == 0:
                 self._check_echoes(hop)
 
@@ -147,13 +158,29 @@ class LoopWatch:
         hop: Hop | None = start
         while hop is not None:
             echo = self._echoes.get((start.cascade, hop.part))
-            if echo is not None and echo[0] > 1:
+            if echo is not None and echo.times > 1:
                 if hop.part in echoing:
                     raise _loop_error(walked[echoing[hop.part] :][::-1])
                 echoing[hop.part] = len(walked)
-                hop = echo[1]
+                hop = echo.hop
             walked.append(hop.part)
             hop = hop.previous
+
+    def _explain_storm(self) -> str:
+        """Many first broadcasts fill an instant before any comes back; join them by their parts."""
+        # By a part that broadcast, and one whose broadcast set it off: the parts in between.
+        ways: dict[Part, dict[Part, list[Part]]] = {}
+        for echo in self._echoes.values():
+            if echo.hop.time == self._scheduler.now:
+                way = echo.hop.parts(echo.hop.cascade)
+                ways.setdefault(echo.part, {})[way[0]] = way[1:]
+        try:
+            TopologicalSorter(ways).prepare()
+        except CycleError as error:
+            loop = [part for one, other in pairwise(error.args[1]) for part in ways[other][one]]
+            if loop:
+                return f", and these parts set off each other's broadcasts: {_round(loop)}"
+        return ""
 
     def _check_laps(self, hop: Hop, allowed: int) -> None:
         visits = Counter(hop.parts())
@@ -161,9 +188,12 @@ class LoopWatch:
             raise _loop_error([part for part, count in visits.items() if count > 1])
 
 
+def _round(parts: list[Part]) -> str:
+    return " -> ".join(part.label() for part in [*parts, parts[0]])
+
+
 def _loop_error(parts: list[Part]) -> RunError:
-    names = " -> ".join(part.label() for part in [*parts, parts[0]])
     return parts[0].failure(
-        f"a message circles a loop of links without time passing: {names}",
+        f"a message circles a loop of links without time passing: {_round(parts)}",
         help="put a delay in the loop, or end it with ignore_message or SuppressMessage()",
     )

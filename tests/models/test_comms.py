@@ -13,10 +13,13 @@ from models.sketches import (
     run,
     script,
     send,
+    text_of,
     values,
 )
+from support import scenario_of
 
-from afsim_lite.builder.simulation import RunFailure
+from afsim_lite.builder.simulation import RunFailure, Simulation
+from afsim_lite.limits import Limits
 
 SIZES = "message_table default_size 100 bits type BIG size 100 bytes end_message_table"
 HEARS = "internal_link log"
@@ -221,6 +224,31 @@ def test_a_broadcast_storm_names_its_parts(count, answer):
     message = loop_failure(*peers(count, "report_to peers via radio", on_message(answer)))
     assert ".radio -> n-" in message
     assert ".relay -> n-" in message
+
+
+def crowd_failure(start, audience, *others):
+    """Each of 100 peers passes on what it hears."""
+    relay = script("relay", f"report_to {audience} via radio")
+    fleet = platform("n", "count 100 commander top", comm("internal_link relay"), relay)
+    text = text_of(platform("top", comm()), fleet, at(1, start), *others)
+    with pytest.raises(RunFailure, match="too many events at one instant") as caught:
+        Simulation(scenario_of(text, limits=Limits(events_per_instant=300_000))).run()
+    return caught.value.message
+
+
+def test_a_storm_that_fills_the_instant_before_its_first_lap_names_its_parts():
+    start = """foreach (WsfPlatform p in P("top").Subordinates())
+        p.Comm("radio").SendMessageToPeers(Make("A"));"""
+    names = crowd_failure(start, "peers").split(": ")[-1].split(" -> ")
+    assert names[0] == names[-1]
+    assert [name.split(".")[1] for name in names[:-1]] == ["radio", "relay"] * (len(names) // 2)
+
+
+def test_a_crowd_with_no_loop_blames_none():
+    crews = (platform(f"c{n}", f"count 30 commander n-{n}", comm()) for n in range(1, 101))
+    start = """for (int i = 0; i < 100; i++)
+        P("top").Comm("radio").SendMessageToSubordinates(Make("A"));"""
+    assert crowd_failure(start, "subordinates", *crews).endswith("time does not pass")
 
 
 def test_a_flood_that_drops_duplicates_is_no_storm():
