@@ -89,8 +89,10 @@ def _read_shape(arguments: Arguments, needs_unit: bool = True) -> Distribution:
 
 
 def _read_time_distribution(arguments: Arguments) -> Any:
-    """A reference may also stand for the time in `constant time T`."""
+    """A reference may stand for the whole, or for the time in `constant time T`."""
     words = arguments.words
+    if words.peek().keyword == "/variable":
+        return RANDOM_TIME.read(arguments)
     label = words.following(words.peek())
     is_constant = (words.peek().keyword, label.keyword) == ("constant", "time")
     if not is_constant or words.following(label).keyword != "/variable":
@@ -124,13 +126,10 @@ def _not_zero(read: Callable[[Arguments], Distribution]) -> Callable[[Arguments]
 
 RANDOM_TIME = or_reference(Kind("RANDOM-TIME", read_random_time, tuple(SHAPES)), 0.0)
 RANDOM_PERIOD = or_reference(Kind("RANDOM-TIME", _not_zero(read_random_time), tuple(SHAPES)), 1e-9)
-TIME_DISTRIBUTION = or_reference(
-    Kind(
-        "constant time T | uniform minimum_time T maximum_time T"
-        " | gaussian mean_time T sigma_time T | log_normal mean_time T sigma_time T"
-        " | exponential mean_time T",
-        _read_time_distribution,
-        (*SHAPES, *(labels[-1] for shape in SHAPES.values() for labels in shape.labels)),
-    ),
-    0.0,
+TIME_DISTRIBUTION = Kind(
+    "constant time T | uniform minimum_time T maximum_time T"
+    " | gaussian mean_time T sigma_time T | log_normal mean_time T sigma_time T"
+    " | exponential mean_time T | triangular minimum_time T mode_time T maximum_time T",
+    _read_time_distribution,
+    (*RANDOM_TIME.words, *(labels[-1] for shape in SHAPES.values() for labels in shape.labels)),
 )
