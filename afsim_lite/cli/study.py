@@ -152,7 +152,7 @@ def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from afsim_lite.studies.headlines import headlines, matching
+    from afsim_lite.studies.headlines import caveats, headlines, matching
     from afsim_lite.studies.table import print_results
 
     for glob in globs:
@@ -173,6 +173,8 @@ def _print_table(result: StudyResult, globs: Sequence[str]) -> None:
         if len(shown) < len(result.metrics):
             more = f"{len(shown)} of {len(result.metrics):,} metrics; choose with --metric GLOB."
             console.print(Text(more, "dim"), soft_wrap=True)
+    for caveat in caveats(result, shown):
+        say("note", caveat)
 
 
 def _print_remarks(result: StudyResult, out: str | None) -> None:

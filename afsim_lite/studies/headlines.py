@@ -22,6 +22,23 @@ def matching(result: StudyResult, globs: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def caveats(result: StudyResult, metrics: Sequence[str]) -> list[str]:
+    """Student's t knows nothing of a metric's floor, and an interval that crosses it is rough."""
+    below = {row["metric"] for row in result.summary if (row["ci_low"] or 0) < 0}
+    rough = [
+        name
+        for name in metrics
+        if name in below and all((row.get(name) or 0) >= 0 for row in result.runs)
+    ]
+    if not rough:
+        return []
+    others = f" and {len(rough) - 1:,} more" * (len(rough) > 1)
+    return [
+        f"an interval of {rough[0]}{others} reaches below zero though no run does, "
+        "so it is only rough; more runs would mend that"
+    ]
+
+
 def headlines(result: StudyResult) -> list[str]:
     """Leaves out what is always zero, and single members of a fleet."""
     alive = {row["metric"] for row in result.summary if row["mean"]} - result.fleet_members

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from afsim_lite.reports.page import render_page
 from afsim_lite.studies.design import label
-from afsim_lite.studies.headlines import headlines
+from afsim_lite.studies.headlines import caveats, headlines
 from afsim_lite.studies.results import StudyResult
 
 MOST_POINTS = 50_000
@@ -42,7 +42,7 @@ def study_page(result: StudyResult) -> str:
         "study.html",
         data=data,
         scripts=["study.js"],
-        result=result,
+        result=result._replace(notes=[*result.notes, *caveats(result, names)]),
         first=label(result.variants[0]),
         failures=result.failures[:MOST_FAILURES],
         left_out=len(result.metrics) - len(names),
