@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from afsim_lite.builder.loading import Checked, Options, check
 from afsim_lite.builder.scenario import Scenario
-from afsim_lite.builder.simulation import Simulation
+from afsim_lite.builder.simulation import RunFailure, Simulation
 from afsim_lite.kernel.clock import to_seconds
 from afsim_lite.kernel.events import Event, Value
 from afsim_lite.limits import DEFAULT_LIMITS, Limits
 from afsim_lite.models.events import events_matching
+from afsim_lite.output.files import OutputError
 from afsim_lite.run_files import RunFiles
 from afsim_lite.text.codes import NOTE
 from afsim_lite.text.diagnostics import Diagnostic
@@ -128,6 +129,7 @@ class Run:
             output_dir=os.fspath(output_dir),
         )
         paths = [None if each is None else os.fspath(each) for each in (trace, summary, report)]
+        self._is_closed = False
         self._link: Link | None = None
         self._pacer: Pacer | None = None
         with ExitStack() as stack:
@@ -146,6 +148,7 @@ class Run:
                 from afsim_lite.dis import pacing
 
                 self._pacer = pacing.Pacer(self.simulation, scenario.clock_rate, self._link)
+            stack.callback(setattr, self, "_is_closed", True)
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -172,6 +175,8 @@ class Run:
 
     def run_until(self, time: float, on_progress: Callable[[], object] = bool) -> None:
         """Runs the events up to and including that time. `on_progress` is called now and then."""
+        if self._is_closed:
+            raise ValueError("this run is over, and its files are closed")
         if not time >= self.now:
             raise ValueError(f"cannot run until {time} s: it is {self.now:.12g} s already")
 
@@ -179,8 +184,12 @@ class Run:
             self.files.flush()
             on_progress()
 
-        (self._pacer or self.simulation).run_until(time, between_batches)
-        self.files.flush()
+        try:
+            (self._pacer or self.simulation).run_until(time, between_batches)
+            self.files.flush()
+        except (RunFailure, OutputError):
+            with self._stack:  # what becomes of the files depends on the failure
+                raise
 
     def finish(self, on_progress: Callable[[], object] = bool) -> None:
         """Runs to the end, and completes the files."""

@@ -19,6 +19,8 @@ from afsim_lite.output.files import (
     writing,
 )
 from afsim_lite.output.summary import write_summary
+from afsim_lite.scripts.file_access import FileAccess
+from afsim_lite.scripts.file_history import FileHistory
 from afsim_lite.text.safety import printable
 
 
@@ -42,23 +44,28 @@ class RunFiles:
         self, simulation: Simulation, trace: str | None, summary: str | None, report: str | None
     ) -> Iterator[None]:
         """Every name is checked before any file is touched. The report comes on leaving."""
-        runs = simulation.scenario.run_numbers
+        scenario = simulation.scenario
+        runs, history = scenario.run_numbers, scenario.file_history
         number, is_one_of_several = simulation.run_number, runs[0] != runs[-1]
         trace, summary, report = (
             path and for_run(path, number, is_one_of_several) for path in (trace, summary, report)
         )
         named = [path for path in (trace, summary, report) if path is not None]
-        check_outputs(named, [file.path for file in simulation.scenario.files])
+        check_outputs(
+            named, [*(file.path for file in scenario.files), *filter(history.is_input, named)]
+        )
         simulation.files.reserved += named
         outputs = [
             (each, _reserve(simulation, each, for_run(each.path, number, is_one_of_several)))
-            for each in simulation.scenario.file_outputs
+            for each in scenario.file_outputs
         ]
         self._summary = summary
         self.written += named
         with ExitStack() as stack:
+            for reserved in simulation.files.reserved:
+                stack.enter_context(history.watching(reserved))
             # Keeping a large trace twice is worth it only if a script might want the earlier one.
-            if trace and any("FileIO" in file.text for file in simulation.scenario.files):
+            if trace and scenario.uses_file_io:
                 stack.enter_context(set_aside(trace, OutputIsInput))
             if report:
                 trace = stack.enter_context(_reporting(report, trace))
@@ -69,13 +76,8 @@ class RunFiles:
             for output, path in outputs:
                 write = self._show if path is None else self._open(path, stack)
                 self._connect(simulation, output, write)
-            stack.callback(simulation.files.close_all)
-            try:
-                yield
-            except RunFailure as failure:
-                if simulation.files.has_met_an_output:
-                    raise OutputIsInput(f"{failure}; the file is left as it was") from None
-                raise
+            stack.enter_context(_script_files(simulation.files, history))
+            yield
 
     def flush(self) -> None:
         for flush in self._flushes:
@@ -128,8 +130,33 @@ def _reserve(simulation: Simulation, output: FileOutput, written: str) -> str | 
     except RunError as error:
         help = f" ({error.help})" if error.help else ""
         raise OutputError(f"{output.origin}: {error.message}{help}") from None
+    check_outputs([path], [])
     simulation.files.reserved.append(path)
     return path
+
+
+@contextmanager
+def _script_files(files: FileAccess, history: FileHistory) -> Iterator[None]:
+    """Makes what `FileIO` writes an output like the others, and its troubles `OutputError`s."""
+
+    def keep_earlier(path: str, mode: str) -> None:
+        stack.enter_context(history.watching(path))
+        if mode == "w":
+            stack.enter_context(set_aside(path, OutputError))
+
+    files.before_opening = keep_earlier
+    with ExitStack() as stack:
+        try:
+            try:
+                yield
+            finally:
+                files.close_all()
+        except (RunFailure, RunError) as failure:
+            if files.has_met_an_output:
+                raise OutputIsInput(f"{failure}; the file is left as it was") from None
+            if files.has_failed_to_write:
+                raise OutputError(str(failure)) from None
+            raise
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A checked scenario. Nothing in it changes, so any number of runs can share it."""
+"""A checked scenario. No run changes its model, so any number of them can share it."""
 
 from __future__ import annotations
 
@@ -19,13 +19,17 @@ from afsim_lite.builder.unsimulated import Triage
 from afsim_lite.limits import Limits
 from afsim_lite.models.world import WorldSettings
 from afsim_lite.scripts.compiler import ScriptCompiler
+from afsim_lite.scripts.file_history import FileHistory
 from afsim_lite.scripts.observers import Observer
 from afsim_lite.syntax.tree import Block
 from afsim_lite.text.sources import File
 
 
 class Scenario(NamedTuple):
-    """`defines` came from the command line; `left_out` says what `--skip-unsupported` dropped."""
+    """`defines` came from the command line; `left_out` says what `--skip-unsupported` dropped.
+
+    `file_history` alone changes: it is how one run knows of the files that earlier ones read.
+    """
 
     name: str
     end_time: float
@@ -34,6 +38,9 @@ class Scenario(NamedTuple):
     world: WorldSettings
     observers: tuple[Observer, ...]
     file_outputs: tuple[FileOutput, ...]
+    file_history: FileHistory
+    uses_file_io: bool
+    asks_run_number: bool
     dis: DisSettings | None = None
     clock_rate: float | None = None
     files: tuple[File, ...] = ()
@@ -85,6 +92,9 @@ def build(tree: Block, triage: Triage, limits: Limits) -> tuple[Scenario, Drafts
         world=world,
         observers=observers_of(top, site, triage),
         file_outputs=file_outputs_of(top, triage),
+        file_history=FileHistory(),
+        uses_file_io=compiler.mentions("FileIO"),
+        asks_run_number=compiler.mentions("RunNumber"),
         dis=dis,
         clock_rate=clock_rate(top, dis is not None, triage.problems),
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from afsim_lite.builder.interpreter import (
     free_leftovers,
@@ -15,6 +15,7 @@ from afsim_lite.builder.interpreter import (
 )
 from afsim_lite.builder.scenario import Scenario
 from afsim_lite.kernel.clock import to_seconds, to_ticks
+from afsim_lite.kernel.errors import RunError
 from afsim_lite.kernel.events import EventKind, Listener
 from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import Seeds
@@ -88,7 +89,7 @@ class Simulation:
             )
         seeds = Seeds(self.seed, self.run_number)
         inputs = [file.path for file in scenario.files]
-        self.files = files or FileAccess(output_dir, inputs, self.run_number)
+        self.files = files or FileAccess(output_dir, inputs, self.run_number, scenario.file_history)
         self.world = World(
             scenario.world, seeds, to_ticks(self.end_time), write, script_origin, self.files
         )
@@ -122,8 +123,8 @@ class Simulation:
         if not self._is_over:
             with self._running():
                 self.world.finish()
+                self.files.close_all()
             self._is_over = True
-            self.files.close_all()
 
     def run_until(self, seconds: float, between_batches: Callable[[], object] = bool) -> None:
         """Fires the events up to and including that time, but none after the end time."""
@@ -177,7 +178,8 @@ class Simulation:
                 yield
         except FAULTS as fault:
             self._is_over = True
-            self.files.close_all()
+            with suppress(RunError):  # the first fault is the one to tell
+                self.files.close_all()
             error, calls = as_run_error(fault), call_chain(fault)
             origin = error.origin or (calls[0].origin if calls else "")
             platform = error.platform or next(

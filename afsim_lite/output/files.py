@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from afsim_lite.scripts.file_access import is_same_file
+
+_OPEN_FILE = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/([0-9]{1,9})")
 
 
 class OutputError(Exception):
@@ -83,12 +86,14 @@ def set_aside(path: str, restoring: type[Exception]) -> Iterator[None]:
     with writing(path):
         _check_writable(target)
         os.rename(target, earlier)
+    undoing: type[BaseException] = BaseException  # until the new file is in place
     try:
         with writing(path):
             _create(target).close()
             shutil.copymode(earlier, target)
+        undoing = restoring
         yield
-    except restoring:
+    except undoing:
         os.replace(earlier, target)
         raise
     finally:
@@ -101,7 +106,7 @@ def check_outputs(outputs: list[str], inputs: Iterable[str]) -> None:
     protected = list(inputs)
     for position, path in enumerate(outputs):
         if any(is_same_file(path, each) for each in protected):
-            raise OutputError(f"`{path}` is an input of this run, and will not be overwritten")
+            raise OutputError(f"`{path}` is an input, and will not be overwritten")
         if not path:
             raise OutputError("an output's name is empty")
         if os.path.isdir(path) or not os.path.basename(path):
@@ -122,6 +127,9 @@ def for_run(path: str, run_number: int, is_one_of_several: bool) -> str:
 
 
 def _create(path: str) -> BinaryIO:
+    if match := _OPEN_FILE.fullmatch(os.path.abspath(path)):
+        # Opening it afresh would empty a file that the shell has opened with `>>`.
+        return open(os.dup(int(match[2] or {"out": 1, "err": 2}[match[1]])), "wb")
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     return open(path, "wb")
 

@@ -97,6 +97,10 @@ class ScriptCompiler:
             self._contexts[key] = type("Context", (Context,), members)
         return self._contexts[key]
 
+    def mentions(self, name: str) -> bool:
+        """Whether a script so far may use the name, once its variables are substituted."""
+        return any(name in text for text in {_text(each).passage.text for each in self.checked})
+
     def _refresh_stale_scripts(self) -> None:
         """They have been handed out, so each gets its new code in place."""
         stale: dict[Any, None] = self._shared.omissions.stale

@@ -11,20 +11,26 @@ from threading import Lock
 from typing import Any
 
 from afsim_lite import __version__
+from afsim_lite.kernel.errors import RunError
 from afsim_lite.studies.design import StudyError
 from afsim_lite.studies.job import Job
 from afsim_lite.studies.pools import PATIENCE
 from afsim_lite.studies.runner import Batch, Reply, Runner
+from afsim_lite.studies.script_files import DataFile, Request, from_disk
 
 CONNECT_SECONDS = 10
 MOST_JOBS_KEPT = 4
 
 # A run changes settings of the whole interpreter, so a worker's threads take turns.
 _turn = Lock()
-_runners: dict[str, Runner] = {}
+_runners: dict[str, _RemoteRunner] = {}
+
+Sent = dict[Request, DataFile]
 
 
 class Cluster:
+    """Only a run shows which files it reads, so a batch that lacks some is sent again with them."""
+
     def __init__(self, job: Job, address: str, on_waiting: Callable[[str], object]) -> None:
         try:
             import distributed
@@ -40,7 +46,7 @@ class Cluster:
         self._name = f"afsim-lite-{uuid.uuid4().hex}"
         # A task, unlike scattered data, is made again when the worker that holds it dies.
         self._job = self._client.submit(bytes, pickle.dumps(job), key=self._name)
-        self._pending: dict[Any, Batch] = {}
+        self._pending: dict[Any, tuple[Batch, Sent]] = {}
         self._finished: SimpleQueue[Any] = SimpleQueue()
         self._workers = -1
         self._count_workers()
@@ -49,12 +55,7 @@ class Cluster:
         return 2 * max(self._workers, 1)
 
     def submit(self, batch: Batch) -> None:
-        try:
-            future = self._client.submit(_do, self._name, self._job, *batch, pure=False)
-        except Exception as error:
-            raise self._broken(error) from None
-        self._pending[future] = batch
-        future.add_done_callback(self._finished.put)
+        self._send(batch, {})
 
     def collect(self) -> Reply | None:
         self._count_workers()
@@ -62,17 +63,29 @@ class Cluster:
             future = self._finished.get(timeout=PATIENCE)
         except Empty:
             return None
-        batch = self._pending.pop(future)
+        batch, sent = self._pending.pop(future)
         try:
-            reply: Reply = pickle.loads(future.result())
+            reply: Reply | set[Request] = pickle.loads(future.result())
         except self._dask.KilledWorker:
             return Reply(batch)
         except (Exception, CancelledError) as error:
             raise self._broken(error) from None
-        return reply
+        if isinstance(reply, Reply):
+            return reply
+        self._send(batch, sent | {request: from_disk(request) for request in reply})
+        return None
 
     def close(self) -> None:
         self._client.close()
+
+    def _send(self, batch: Batch, sent: Sent) -> None:
+        try:
+            packed = pickle.dumps((batch, sent))
+            future = self._client.submit(_do, self._name, self._job, packed, pure=False)
+        except Exception as error:
+            raise self._broken(error) from None
+        self._pending[future] = batch, sent
+        future.add_done_callback(self._finished.put)
 
     def _count_workers(self) -> None:
         try:
@@ -90,15 +103,36 @@ class Cluster:
         )
 
 
-def _do(name: str, packed_job: bytes, variant: int, runs: list[int]) -> bytes:
+class _RemoteRunner:
+    """Keeps the data files that it is sent."""
+
+    def __init__(self, job: Job) -> None:
+        self._runner = Runner(job, fetch=self._fetch)
+        self._files: Sent = {}
+        self._lacking: set[Request] = set()
+
+    def do(self, batch: Batch, sent: Sent) -> Reply | set[Request]:
+        self._files |= sent
+        self._lacking = set()
+        reply = self._runner.do(batch)
+        return self._lacking or reply
+
+    def _fetch(self, request: Request) -> DataFile:
+        if request not in self._files:
+            self._lacking.add(request)
+            raise RunError(f"`{request.name}` has not been sent yet")
+        return self._files[request]
+
+
+def _do(name: str, packed_job: bytes, packed_batch: bytes) -> bytes:
     with _turn:
         runner = _runners.pop(name, None)
         if runner is None:
             job: Job = pickle.loads(packed_job)
             if job.version != __version__:
                 raise StudyError(f"a worker has afsim-lite {__version__}")
-            runner = Runner(job)
+            runner = _RemoteRunner(job)
         _runners[name] = runner
         if len(_runners) > MOST_JOBS_KEPT:
             del _runners[next(iter(_runners))]
-        return pickle.dumps(runner.do(Batch(variant, runs)))
+        return pickle.dumps(runner.do(*pickle.loads(packed_batch)))

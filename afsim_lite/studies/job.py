@@ -39,9 +39,11 @@ class Snapshot(Overlay):
 
 
 class Job(NamedTuple):
+    """`working_folder` is the study's own, wherever its runs are done."""
+
     design: Design
     snapshot: Snapshot
-    is_remote: bool
+    working_folder: str
     version: str = __version__
 
 
@@ -50,7 +52,6 @@ class Loaded(NamedTuple):
 
     scenario: Scenario
     fleets: dict[str, str]
-    asks_run_number: bool
 
 
 def load_variant(job: Job, variant: Variant) -> Loaded:
@@ -101,5 +102,4 @@ def _loaded(checked: Checked) -> Loaded:
     assert scenario is not None
     assert drafts is not None
     fleets = {name: draft.name for name, draft in drafts.platforms.items() if name != draft.name}
-    texts = [*(file.text for file in scenario.files), *(value for _, value in scenario.defines)]
-    return Loaded(scenario, fleets, any("RunNumber" in text for text in texts))
+    return Loaded(scenario, fleets)

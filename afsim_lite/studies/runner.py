@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from afsim_lite.builder.simulation import RunFailure, Simulation
@@ -13,7 +13,7 @@ from afsim_lite.studies.growth import run_watching_queues
 from afsim_lite.studies.intervals import mean_of
 from afsim_lite.studies.job import Job, Loaded, load_variant
 from afsim_lite.studies.outcome import Outcome, Values, lost, packed, split_quantile
-from afsim_lite.studies.script_files import StudyFiles
+from afsim_lite.studies.script_files import DataFile, Request, StudyFiles, from_disk
 
 
 class Batch(NamedTuple):
@@ -32,7 +32,13 @@ class Reply(NamedTuple):
 class Runner:
     """Loads a variant when it first needs it, unless it was handed them all."""
 
-    def __init__(self, job: Job, loaded: Sequence[Loaded] = ()) -> None:
+    def __init__(
+        self,
+        job: Job,
+        loaded: Sequence[Loaded] = (),
+        fetch: Callable[[Request], DataFile] = from_disk,
+    ) -> None:
+        self._fetch = fetch
         self._job = job
         self._variants = job.design.variants()
         self._loaded = dict(enumerate(loaded))
@@ -54,7 +60,7 @@ class Runner:
 
     def _run(self, variant: int, run: int) -> Outcome:
         design, loaded = self._job.design, self._loaded[variant]
-        files = StudyFiles(loaded.scenario, run, self._job.is_remote)
+        files = StudyFiles(loaded.scenario, run, self._job.working_folder, self._fetch)
         simulation = Simulation(
             loaded.scenario,
             seed=design.seed,
@@ -68,14 +74,13 @@ class Runner:
         except RunFailure as failure:
             error = str(failure) + (f"; {failure.help}" if failure.help else "")
             outcome = Outcome(variant, run, {}, {}, {}, files.digests, error=error)
-            outcome = outcome._replace(is_lost=files.needs_disk)
         else:
             values, samples = _with_fleets(simulation.metrics(), loaded.fleets)
             outcome = Outcome(variant, run, values, samples, backlogs, files.digests)
             outcome = outcome._replace(ended_in_warmup=simulation.ended_in_warmup)
         is_random = (
             simulation.world.seeds.was_drawn_from
-            or loaded.asks_run_number
+            or loaded.scenario.asks_run_number
             or any("%d" in name for name in files.digests)
         )
         return outcome._replace(is_random=is_random, wrote_files=bool(files.dropped))

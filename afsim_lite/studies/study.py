@@ -7,10 +7,10 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
+from functools import cache
 
 from afsim_lite.api import Path
 from afsim_lite.builder.scenario import Scenario
-from afsim_lite.kernel.errors import RunError
 from afsim_lite.limits import DEFAULT_LIMITS, Limits
 from afsim_lite.studies.cluster import Cluster
 from afsim_lite.studies.csv_files import write_estimates, write_runs
@@ -18,12 +18,11 @@ from afsim_lite.studies.design import Design, SettingError, StudyError, checked_
 from afsim_lite.studies.dispatch import Dispatcher
 from afsim_lite.studies.folder import Folder
 from afsim_lite.studies.job import Job, Loaded, Snapshot, check_variants
-from afsim_lite.studies.outcome import Outcome
 from afsim_lite.studies.pools import Pool, Processes, ThisProcess, core_count
 from afsim_lite.studies.precision import Extent, checked_extent
 from afsim_lite.studies.results import StudyResult, metric_names, result_of
 from afsim_lite.studies.runner import Runner
-from afsim_lite.studies.script_files import StudyFiles
+from afsim_lite.studies.script_files import from_disk, request_for
 from afsim_lite.studies.tally import Tally
 from afsim_lite.text.spelling import suggestion
 
@@ -95,7 +94,7 @@ def run_study(
     ):
         if is_wrong:
             raise SettingError(problem)
-    job = Job(design, Snapshot(), is_remote=cluster is not None)
+    job = Job(design, Snapshot(), os.getcwd())
     loaded = check_variants(job, on_diagnostic)
 
     with ExitStack() as stack:
@@ -126,9 +125,7 @@ def _carry_out(
     count = extent.first_count(len(numbers))
     tallies = [Tally(range(numbers.start, numbers.start + count)) for _ in loaded]
     if folder:
-        for outcome in folder.saved():
-            _check_files_read(outcome, loaded[outcome.variant], folder)
-            tallies[outcome.variant].add(outcome)
+        _take_saved(folder, loaded, tallies)
 
     def start_pool() -> Pool:
         """A folder becomes a study only now, so a study that cannot start leaves it free."""
@@ -186,13 +183,12 @@ def _check_metrics(wanted: Iterable[str], known: list[str]) -> None:
             raise SettingError(f"--precision: no run has the metric `{name}`; {help}")
 
 
-def _check_files_read(outcome: Outcome, loaded: Loaded, folder: Folder) -> None:
+def _take_saved(folder: Folder, loaded: list[Loaded], tallies: list[Tally]) -> None:
     """The files that scripts read are inputs too, though only a run shows which they are."""
-    for name, digest in outcome.read.items():
-        files = StudyFiles(loaded.scenario, outcome.run, is_remote=False)
-        try:
-            files.path_to_read(name)
-        except RunError as error:
-            raise folder.refusal(error.message) from None
-        if files.digests[name] != digest:
-            raise folder.refusal(f"`{name}`, which a script reads, has changed")
+    digest_now = cache(lambda request: from_disk(request).digest)
+    for outcome in folder.saved():
+        scenario = loaded[outcome.variant].scenario
+        for name, digest in outcome.read.items():
+            if digest_now(request_for(name, outcome.run, scenario)) != digest:
+                raise folder.refusal(f"`{name}`, which a script reads, has changed")
+        tallies[outcome.variant].add(outcome)

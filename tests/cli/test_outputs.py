@@ -3,6 +3,8 @@
 import json
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 from support import ROOT, afsim_lite
@@ -25,7 +27,25 @@ def with_room_for(size):
     }
 
 
-@pytest.mark.parametrize(("text", "options"), [("", ["--summary", "old.txt"]), (LOGGED, [])])
+def rewriting(lines, ending=""):
+    loop = f"for (int i = 0; i < {lines}; i += 1) f.Writeln(i);"
+    return (
+        f'execute at_time 1 s FileIO f = FileIO(); f.Open("old.txt"); {loop} {ending} end_execute'
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("", ["--summary", "old.txt"]),
+        (LOGGED, []),
+        (rewriting(50_000), []),
+        (rewriting(500), []),
+        (rewriting(500, "f.Close();"), []),
+        (rewriting(500, 'FileIO g = FileIO(); g.Open("more.txt", "in");'), []),
+        (rewriting(1, 'f.Open("old.txt", "append"); for (;;) f.Write(1);'), []),
+    ],
+)
 def test_a_full_disk_leaves_the_earlier_file(tmp_path, text, options):
     (tmp_path / "more.txt").write_text(f"end_time 1 hr {text}")
     (tmp_path / "old.txt").write_text("good")
@@ -46,6 +66,39 @@ def test_a_log_grows_under_its_own_name_and_outlasts_a_failed_run(tmp_path):
         run.finish()
     assert log.read_text() == "0 SIMULATION_STARTING\n"
     assert sorted(os.listdir(tmp_path)) == ["old.txt", "s.txt"]
+
+
+def test_a_run_that_fails_in_a_step_keeps_what_it_came_to_read(tmp_path):
+    scenario, data = tmp_path / "s.txt", tmp_path / "old.txt"
+    scenario.write_text(
+        f'{LOGGED} execute at_time 1 s FileIO f = FileIO(); f.Open("old.txt", "in"); end_execute'
+    )
+    data.write_text("precious")
+    with api.Run(scenario, output_dir=tmp_path, summary=tmp_path / "s.json") as run:
+        with pytest.raises(OutputError, match="an output of this run"):
+            run.run_until(5)
+        with pytest.raises(ValueError, match="this run is over"):
+            run.finish()
+    assert data.read_text() == "precious"
+    assert sorted(os.listdir(tmp_path)) == ["old.txt", "s.txt"]
+
+
+def test_a_log_that_cannot_be_written_is_refused_before_the_trace_is_touched(tmp_path):
+    (tmp_path / "s.txt").write_text("log_file s.txt/log")
+    (tmp_path / "t.jsonl").write_text("good")
+    with pytest.raises(OutputError, match="is not a folder"):
+        api.run(tmp_path / "s.txt", output_dir=tmp_path, trace=tmp_path / "t.jsonl")
+    assert (tmp_path / "t.jsonl").read_text() == "good"
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_stdout_that_is_appended_to_a_file_does_not_empty_it(tmp_path, name):
+    (tmp_path / "all.txt").write_text("good\n")
+    with (tmp_path / "all.txt").open("a") as stream:
+        command = [sys.executable, "-m", "afsim_lite", "run", "-q", QUEUE, "--summary", name]
+        subprocess.run(command, stdout=stream, check=True)
+    first, summary = (tmp_path / "all.txt").read_text().split("\n", 1)
+    assert (first, json.loads(summary)["run"]) == ("good", 1)
 
 
 def test_a_link_and_permissions_are_kept(tmp_path):
@@ -85,7 +138,8 @@ def test_a_name_that_cannot_be_written_is_refused_before_the_run(
     ],
 )
 def test_no_output_overwrites_what_a_script_reads(tmp_path, name, text, options):
-    reading = f'execute at_time 1 sec FileIO f = FileIO(); f.Open("{name}", "in"); end_execute'
+    spliced = "File$<X:IO>$"
+    reading = f'execute at_time 1 s {spliced} f = {spliced}(); f.Open("{name}", "in"); end_execute'
     (tmp_path / "s.txt").write_text(f"{reading}\n{text}")
     (tmp_path / name).write_text("precious")
     done = afsim_lite("run", "s.txt", *options, cwd=tmp_path)

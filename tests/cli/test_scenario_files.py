@@ -103,3 +103,11 @@ def test_a_script_cannot_read_outside_its_folders(run, tmp_path):
     done = run(script('f.Open("../secret.txt", "in"); writeln(f.Readln());'))
     assert (done.returncode, done.stdout) == (1, "")
     assert "outside" in done.stderr
+
+
+def test_a_later_run_does_not_overwrite_what_an_earlier_one_read(run):
+    (run.folder / "data2.txt").write_text("given")
+    reading = script('if (WsfSimulation.RunNumber() == 1) f.Open("data2.txt", "in");')
+    done = run(f"number_of_runs 2 {reading}", "--summary", "data%d.txt")
+    assert (done.returncode, "`data2.txt` is an input" in done.stderr) == (1, True)
+    assert (run.folder / "data2.txt").read_text() == "given"

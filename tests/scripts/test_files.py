@@ -24,7 +24,7 @@ def run(tmp_path):
 def test_a_file_that_was_read_is_an_input(run, tmp_path, name, mode):
     (tmp_path / "soft.txt").symlink_to("data.txt")
     (tmp_path / "hard.txt").hardlink_to(tmp_path / "data.txt")
-    with pytest.raises(RunFailure, match=r"s.txt:2: cannot write .* an input of this run"):
+    with pytest.raises(RunFailure, match=r"s.txt:2: cannot write .* an input, which"):
         run(f'{READ} f.Open("{name}", "{mode}"); f.Write("lost");')
     assert (tmp_path / "data.txt").read_text() == "given"
 
@@ -56,3 +56,48 @@ def test_the_summary_does_not_replace_a_file_that_is_read(run, tmp_path):
 def test_a_file_must_be_open_for_its_use(run, code, said):
     with pytest.raises(RunFailure, match=said):
         run(code)
+
+
+@pytest.fixture
+def series(tmp_path):
+    def series(code, more=""):
+        text = once(f"FileIO f = FileIO(); int run = WsfSimulation.RunNumber(); {code}", more)
+        (tmp_path / "s.txt").write_text(f"{text} number_of_runs 2")
+        scenario = afsim_lite.load(tmp_path / "s.txt")
+        return lambda number, **outputs: (
+            afsim_lite.run(scenario, run_number=number, output_dir=tmp_path, **outputs).output
+        )
+
+    return series
+
+
+@pytest.mark.parametrize("output", ["script", "log", "trace", "summary", "report"])
+def test_what_one_run_has_read_no_later_run_overwrites(series, tmp_path, output):
+    (tmp_path / "data2.txt").write_text("given")
+    run = series(
+        'if (run == 1) f.Open("data2.txt", "in");' + 'f.Open("data%d.txt");' * (output == "script"),
+        "log_file data%d.txt" * (output == "log"),
+    )
+    named = {} if output in ("script", "log") else {output: tmp_path / "data%d.txt"}
+    run(1, **named)
+    with pytest.raises((RunFailure, afsim_lite.OutputError), match="is an input"):
+        run(2, **named)
+    assert (tmp_path / "data2.txt").read_text() == "given"
+
+
+def test_a_series_may_carry_a_file_of_its_own_until_someone_else_changes_it(series, tmp_path):
+    run = series(f'if (run > 1) {{ {READ} }} f.Open("data.txt"); f.Write(run);')
+    assert [run(number) for number in (1, 2, 3)] == ["", "1", "2"]
+    (tmp_path / "data.txt").write_text("edited")
+    with pytest.raises(RunFailure, match="is an input"):
+        run(4)
+    assert (tmp_path / "data.txt").read_text() == "edited"
+
+
+def test_an_output_that_was_not_written_is_not_the_series_own(series, tmp_path):
+    (tmp_path / "data1.txt").write_text("given")
+    run = series('write(1 / (run - 1)); f.Open("data1.txt", "in"); f.Open("data1.txt");')
+    with pytest.raises(RunFailure, match="division by zero"):
+        run(1, summary=tmp_path / "data%d.txt")
+    with pytest.raises(RunFailure, match="is an input"):
+        run(2)

@@ -173,3 +173,34 @@ def test_a_wrong_variant_stops_the_study_before_it_starts(write):
 )
 def test_wrong_usage(write, arguments, message):
     assert message in study(f"{write()} {arguments}", 2).stderr
+
+
+def test_a_run_number_asked_for_by_a_spliced_name_counts_as_chance(write, read_csv):
+    write('execute at_time 1 s METRICS.Record("x", WsfSimulation.Run$<X:Number>$()); end_execute')
+    study("queue.txt --runs 3 --out out")
+    assert [float(row["user.x.mean"]) for row in read_csv("out/runs.csv")] == [1, 2, 3]
+
+
+def test_a_dropped_file_is_not_read_from_disk_under_another_spelling(write):
+    write("stale", "data.txt")
+    write(READER.replace("file.Open", 'file.Open("./data.txt"); file.Open'))
+    assert "cannot read `data.txt` back" in study("queue.txt", status=1).stderr
+
+
+def test_the_results_do_not_overwrite_a_data_file(write):
+    write("given", "runs.csv")
+    write(READER.replace("data.txt", "runs.csv"))
+    assert "would be overwritten" in study("queue.txt --out . --resume", status=1).stderr
+    assert Path("runs.csv").read_text() == "given"
+
+
+@pytest.mark.parametrize(("usual", "is_told"), [(0, True), (-1, False), (9, False)])
+def test_an_interval_that_alone_goes_below_zero_is_called_rough(write, read_csv, usual, is_told):
+    value = f"WsfSimulation.RunNumber() == 1 ? 10 : {usual}"
+    write(f'execute at_time 1 s METRICS.Record("x", {value}); end_execute')
+    done = study("queue.txt --out out --metric user.x.mean")
+    assert ("user.x.mean reaches below zero" in done.stderr) == is_told
+    assert ("below zero" in Path("out/report.html").read_text(encoding="utf-8")) == is_told
+    # One run in ten lies d above the rest: the mean is d/10 above them, and so is its error.
+    row = next(row for row in read_csv("out/summary.csv") if row["metric"] == "user.x.mean")
+    assert float(row["ci_low"]) == pytest.approx(usual + (10 - usual) / 10 * (1 - 2.262157))

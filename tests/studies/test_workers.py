@@ -80,7 +80,7 @@ def test_a_worker_loads_each_variant_once_and_not_from_its_disk(write, monkeypat
     write(name="model/parts/desk.txt")
     write("file_path parts\ninclude desk.txt", "model/main.txt")
     design = Design(("model/main.txt",), {}, {}, None, None, 0.0, False, None, DEFAULT_LIMITS)
-    job = jobs.Job(design, jobs.Snapshot(), True)
+    job = jobs.Job(design, jobs.Snapshot(), os.getcwd())
     expected = Runner(job, jobs.check_variants(job, print)).do(Batch(0, [1, 2])).outcomes
     shutil.rmtree("model")
     write("a decoy", "elsewhere/model/desk.txt")
@@ -162,8 +162,28 @@ def test_a_cluster_gives_the_same_and_survives_a_killed_worker(write, cluster):
     assert remote == run_study("main.txt", jobs=1, **settings)
     assert saved_runs("out") == [(variant, run) for variant in (0, 1) for run in range(1, 61)]
 
-    write('execute at_time 1 s FileIO f = FileIO(); f.Open("main.txt", "in"); end_execute')
-    assert "not sent to a cluster" in run_study("queue.txt", cluster=address).failures[0].error
-
     with pytest.raises(StudyError, match="the cluster at"):
         run_study("main.txt", cluster=address, runs=10**6, on_progress=killing(scheduler))
+
+
+READS_TWO_FILES = """execute at_time 1 s
+   FileIO f = FileIO();
+   int run = WsfSimulation.RunNumber();
+   f.Open("index.txt", "in");
+   if (f.Open(f.Readln(), "in")) METRICS.Record("x", (double)f.Readln());
+   if (run == 5) f.Open("../outside.txt", "in");
+   if (run == 6) f.Open("./index.txt");
+end_execute"""
+
+
+def test_a_cluster_is_sent_the_files_that_scripts_read(write, cluster):
+    write("data%d.txt", "index.txt")
+    for run in (1, 2, 3):
+        write(str(10 * run), f"model/data{run}.txt")
+    path = write(READS_TWO_FILES, "model/main.txt")
+    remote = run_study(path, runs=6, cluster=cluster[0], out="out")
+    assert [row.get("user.x.mean") for row in remote.runs] == [10, 20, 30, None]
+    assert "outside the output folder" in remote.failures[0].error
+    assert "it is an input" in remote.failures[1].error
+    assert remote == run_study(path, runs=6, jobs=1)
+    assert remote == run_study(path, out="out", resume=True)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NoReturn, TextIO
 
 from afsim_lite.models.births import BIRTHS
@@ -12,8 +10,6 @@ from afsim_lite.models.host import Host
 from afsim_lite.scripts.classes import ScriptClass
 from afsim_lite.scripts.file_access import FileAccess
 from afsim_lite.scripts.runtime import fail, text_of
-from afsim_lite.text.diagnostics import Mistake, Problems
-from afsim_lite.text.files import Files
 
 MODES = {"out": "w", "append": "a"}
 
@@ -30,24 +26,21 @@ class ScriptFile:
         self.close()
         access: FileAccess = host.world.file_access
         self._name, self._access = name, access
-        with self._reporting():
-            if mode in MODES:
-                self._stream = access.open(access.path_to_write(name), MODES[mode])
-                return True
-            if mode != "in":
-                fail(f'a file is opened "in", "out" or "append", not "{mode}"')
-            access.flush()
-            path = access.path_to_read(name)
-            if path is not None:
-                lines = Files(Problems(), host.world.limits, None, {}).open(path).text.split("\n")
-                self._lines = deque(lines if lines[-1] else lines[:-1])
-        return path is not None
+        if mode in MODES:
+            self._stream = access.open(name, MODES[mode])
+            return True
+        if mode != "in":
+            fail(f'a file is opened "in", "out" or "append", not "{mode}"')
+        text = access.read(name, host.world.limits)
+        if text is not None:
+            lines = text.split("\n")
+            self._lines = deque(lines if lines[-1] else lines[:-1])
+        return text is not None
 
     def write(self, value: object, ending: str = "") -> None:
-        if self._stream is None:
+        if self._stream is None or self._access is None:
             self._refuse("writing", 'open it with Open(path, "out") or Open(path, "append")')
-        with self._reporting():
-            self._stream.write(text_of(value) + ending)
+        self._access.write(self._stream, text_of(value) + ending)
 
     def read_line(self) -> str:
         lines = self._unread()
@@ -59,8 +52,7 @@ class ScriptFile:
     def close(self) -> None:
         stream, self._stream, self._lines = self._stream, None, None
         if stream is not None and self._access is not None:
-            with self._reporting():
-                self._access.close(stream)
+            self._access.close(stream)
 
     def _unread(self) -> deque[str]:
         if self._lines is None:
@@ -69,15 +61,6 @@ class ScriptFile:
 
     def _refuse(self, use: str, help: str) -> NoReturn:
         fail(f"`{self._name}` is not open for {use}" if self._name else "no file is open", help)
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            fail(f"`{self._name}`: {error.strerror}")
-        except Mistake as mistake:
-            fail(mistake.diagnostic.message)
 
 
 file = ScriptClass[ScriptFile](
