@@ -17,7 +17,9 @@ _LANDMARK = re.compile(
     r"|(?:(?<![^\s;}])|(?<=\*/))([a-z][a-z0-9_]*+)(?=\s|/\*|\Z)"
 )
 _FIRST_WORD = re.compile(r"\n[^\S\n]*+(?!#|//)(\S+)")
-_BEFORE_ARGUMENT = re.compile(r"(?:delete|_to|_link|_name|_type|(?:_to|_link) +platform +\S+) +\Z")
+_BEFORE_ARGUMENT = re.compile(
+    r"(?:delete|_to|_link|_name|(?<!end_platform)_type|(?:_to|_link) +platform +\S+) +\Z"
+)
 _LINK = re.compile(r"processor\s++\S++\s++[a-z#]")
 _VERB = re.compile(r"(?:add|edit)\s+\Z")
 MOST_COMPARED = 4_000

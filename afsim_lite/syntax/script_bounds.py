@@ -46,8 +46,13 @@ class ScriptBounds:
         end, asides, is_closer = self._find_end(
             frame.text, start, "end_script" if is_wrapped else block.closer
         )
-        passage = self._substituted(frame, start, end, asides)
-        self._words.move_to(frame, end)
+        is_closed = is_wrapped or frame.text.startswith(block.closer, end)
+        if not is_closed and (hidden := self._closer_in_comment(frame, start, asides, block)):
+            passage, end, is_closer = None, hidden, True
+            self._words.skip_to(frame, end)
+        else:
+            passage = self._substituted(frame, start, end, asides)
+            self._words.move_to(frame, end)
         word = self._words.peek()
         if is_closer:
             # Script text may touch its closing word, and a comment may touch it from behind.
@@ -130,6 +135,27 @@ class ScriptBounds:
                     return piece.start(), asides, True
             previous = text[piece.end() - 1]
         return len(text), asides, False
+
+    def _closer_in_comment(
+        self, frame: Frame, start: int, asides: list[re.Match[str]], block: OpenBlock
+    ) -> int | None:
+        """Reports a comment that swallowed the end of a one-line script, and gives that end."""
+        text = frame.text
+        comment = next((each for each in asides if each[0].startswith(("#", "//"))), None)
+        if comment is None or text.find("\n", start, comment.start()) >= 0:
+            return None
+        end, is_closer = _end_of_misquoted(text, comment.start(), block.closer)
+        if not is_closer:
+            return None
+        is_misquoted = text.count('"', start, end) % 2
+        self._reader.problems.report(
+            Code.UNCLOSED_TEXT,
+            'a `"` on this line has no partner, so ' * is_misquoted
+            + f"a comment starts here and hides `{block.closer}`",
+            frame.passage.span(comment.start(), end),
+            "close each string" if is_misquoted else "move it to the end, or write `/* ... */`",
+        )
+        return end
 
     def _substituted(
         self, frame: Frame, start: int, end: int, asides: list[re.Match[str]]

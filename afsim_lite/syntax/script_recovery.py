@@ -69,7 +69,9 @@ def end_of_statement(tokens: list[Token], first: int, position: int) -> int:
         elif kind in ("LBRACE", "RBRACE") and is_past:
             return index
         elif kind == "SEMICOLON" and is_past:
-            if not is_header or _depth(_rest_of_line(tokens, index)) >= 0:
+            rest = _rest_of_line(tokens, index)
+            may_be_in_string = any(each.type == "UNCLOSED" and each[0] == '"' for each in rest)
+            if not (may_be_in_string or (is_header and _depth(rest) < 0)):
                 return index + 1
         elif kind == "UNCLOSED" and is_past and not token.rstrip().endswith((",", "+")):
             return index + 1

@@ -38,6 +38,16 @@ CASES = [
     ("end_time\n$define Z 5 <<\n$<Z>$ s", "between the words of `end_time`"),
     ("end_time 5\n$define Z s <<\n$<Z>$", "between the words of `end_time`"),
     ("platform a\n$define Z WSF_PLATFORM <<\n$<Z>$\nend_platform", "between the words"),
+    (
+        "platform a WSF_PLATFORM <<\n use_route r\nroute r position 1n 1e end_route\nroute s position 1n 1e end_route\n"
+        "platform_type T WSF_PLATFORM end_platform_type platform b T end_platform\n"
+        "edit platform a add mover WSF_AIR_MOVER end_mover end_platform",
+        "expected `end_platform`, found `route`",
+    ),
+    ('script_variables string s = "a; string t = "b;"; end_script_variables <<\n' + EXECUTE.format("writeln(s, t);"), "never closed"),
+    ('execute at_time 1 s writeln("a, "// b"); end_execute <<\nscript void F() writeln(c); end_script <<', ""),
+    ('script string F() return # b"; end_script <<\n' + EXECUTE.format("writeln(F());"), "has no partner"),
+    (PLATFORM.format(" on_initialize writeln(1); # greet end_on_initialize <<\n side red"), "hides `end_on_initialize`"),
     ("end_time <<\n$define Z 5\nrandom_seed $<Z>$", "missing"),
     (
         "route north position 1n 1e end_route\n"
