@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from string import digits
 
 from afsim_lite.syntax.tree import Block, Stray
@@ -37,6 +37,7 @@ class Causes:
         self._definitions: dict[str, list[Block]] = {}
         self._scripts: dict[str, Span] = {}
         self._strays: list[Stray] = []
+        self._mentions_on = cache(_mentions_on)  # a generated file may be one line
         for block in [tree, *tree.descendants()]:
             if block.name is not None and block.verb != "edit":
                 self._definitions.setdefault(block.name.text, []).append(block)
@@ -101,7 +102,7 @@ class Causes:
         return Diagnostic(code, problem, orphans[match], help, related)
 
     def _is_repeated(self, name: str, use: Span) -> bool:
-        return self._mentions[name] > _NAME.findall(use.source.file.line_text(use.line)).count(name)
+        return self._mentions[name] > self._mentions_on(use.source.file, use.line)[name]
 
     def _traced_to_variable(self, error: Diagnostic, seen: set[object]) -> Diagnostic | None:
         """Shows where a wrong value was defined; None if that has been reported."""
@@ -176,6 +177,10 @@ class Causes:
     def _unused_variables(self) -> Mapping[str, Span]:
         places = self._defines.places
         return {name: word for name, word in places.items() if name not in self._defines.used}
+
+
+def _mentions_on(file: File, line: int) -> Counter[str]:
+    return Counter(_NAME.findall(file.line_text(line)))
 
 
 def _may_be_slip(defined: str, used: str) -> bool:

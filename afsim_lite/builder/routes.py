@@ -27,7 +27,8 @@ class Routes:
         self._named: dict[str, Draft] = {}
         self._order: dict[Draft | Use, int] = {}
         self._frozen: dict[Draft, Route] = {}
-        self._scripts: dict[Draft, list[Use]] = {}
+        self._scripts: dict[Draft, dict[str, list[Use]]] = {}
+        self._reported: set[tuple[Draft, str]] = set()
         self._checked: set[tuple[Draft, Scope]] = set()
         drafting.rules |= {"route": self._set_route, "named_route": self._define}
         drafting.actions["use_route"] = self._use_route
@@ -52,13 +53,14 @@ class Routes:
             )
         if (route, scope) not in self._checked:
             self._checked.add((route, scope))
-            for use in self._scripts[route]:
-                self._check_script(use, scope)
+            for name in self._scripts[route]:
+                self._check_script(route, name, scope)
         return self._frozen[route]
 
     def check_named_scripts(self, top: Draft, platforms: dict[str, Draft]) -> None:
         """Any platform may be sent along a named route, so some host must have its scripts."""
-        uses = [use for route in self._named.values() for use in self._scripts[route]]
+        named = (self._scripts[route].values() for route in self._named.values())
+        uses = [use for scripts in named for alike in scripts for use in alike]
         hosts = dict.fromkeys([top, *platforms.values()] if uses else [])
         if any(host.is_incomplete for host in hosts):
             return
@@ -106,19 +108,25 @@ class Routes:
             self._drafting.report_undefined("route", use.value, self._named)
         return self._named.get(use.value.text)
 
-    def _check_script(self, use: Use, scope: Scope) -> None:
-        name = use.value.text
+    def _check_script(self, route: Draft, name: str, scope: Scope) -> None:
         found = scope.find_function(name)
-        if found is None and not scope.may_hide(name):
-            self._drafting.report_undefined("script", use.value, scope.function_names())
-        elif found is not None and found[1].parameters:
-            problem = f"a waypoint cannot execute `{name}`, since it has parameters"
-            self._problems.report(Code.SCRIPT_TYPE, problem, use.value)
+        is_sound = scope.may_hide(name) if found is None else not found[1].parameters
+        if is_sound or (route, name) in self._reported:
+            return
+        self._reported.add((route, name))
+        for use in self._scripts[route][name]:
+            if found is None:
+                self._drafting.report_undefined("script", use.value, scope.function_names())
+            else:
+                problem = f"a waypoint cannot execute `{name}`, since it has parameters"
+                self._problems.report(Code.SCRIPT_TYPE, problem, use.value)
 
     def _draft(self, block: Block) -> Draft:
         route = self._drafting.draft_of(block)
         stops = self._stops(route)
-        self._scripts[route] = [stop["execute"] for stop in stops if "execute" in stop]
+        scripts = self._scripts[route] = {}
+        for use in (stop["execute"] for stop in stops if "execute" in stop):
+            scripts.setdefault(use.value.text, []).append(use)
         self._frozen[route] = self._waypoints(stops, route)
         self._check_climbs(self._frozen[route], stops)
         return route

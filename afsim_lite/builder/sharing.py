@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, MutableMapping, ValuesView
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -32,11 +32,14 @@ class Trail(Generic[Value]):
 
 
 class LayeredDict(MutableMapping[Key, Value]):
-    """Only the last layer changes, so copies share the others. Iterating joins them all."""
+    """Only the last layer changes, so copies share the others. Iterating joins them all.
+
+    None stands for a key that was deleted but is still in a shared layer.
+    """
 
     __slots__ = ("_layers",)
 
-    def __init__(self, *layers: dict[Key, Value]) -> None:
+    def __init__(self, *layers: dict[Key, Value | None]) -> None:
         self._layers = [*layers] or [{}]
 
     def copy(self) -> LayeredDict[Key, Value]:
@@ -64,11 +67,17 @@ class LayeredDict(MutableMapping[Key, Value]):
         return value
 
     def __setitem__(self, key: Key, value: Value) -> None:
+        if len(self._layers) > 1 and self._was_deleted(key):
+            self._joined()  # so that the key goes to the end, as in a plain dict
         self._layers[-1][key] = value
 
     def __delitem__(self, key: Key) -> None:
-        is_shared = any(key in layer for layer in self._layers[:-1])
-        del (self._joined() if is_shared else self._layers[-1])[key]
+        if self.find(key) is None:
+            raise KeyError(key)
+        if len(self._layers) > 1:
+            self._layers[-1][key] = None
+        else:
+            del self._layers[0][key]
 
     def __iter__(self) -> Iterator[Key]:
         return iter(self._joined())
@@ -76,7 +85,11 @@ class LayeredDict(MutableMapping[Key, Value]):
     def __len__(self) -> int:
         return len(self._joined())
 
+    def _was_deleted(self, key: Key) -> bool:
+        return self.find(key) is None and any(key in layer for layer in self._layers)
+
     def _joined(self) -> dict[Key, Value]:
         if len(self._layers) > 1:
-            self._layers = [{key: value for each in self._layers for key, value in each.items()}]
-        return self._layers[0]
+            joined = {key: value for each in self._layers for key, value in each.items()}
+            self._layers = [{key: value for key, value in joined.items() if value is not None}]
+        return cast("dict[Key, Value]", self._layers[0])

@@ -234,7 +234,7 @@ class Wiring:
 
 
 def has_links(route: Draft | None) -> bool:
-    return route is not None and bool(route.uses("internal_link") or route.uses("external_link"))
+    return route is not None and ("internal_link" in route.lists or "external_link" in route.lists)
 
 
 def _commanders(settings: PlatformSettings) -> tuple[tuple[str, str], ...]:

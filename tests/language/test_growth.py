@@ -14,6 +14,10 @@ from afsim_lite.text import spelling
 
 PLATFORM = "platform p WSF_PLATFORM\n{}\nend_platform\n"
 EXCHANGE = PLATFORM.format("add processor x WSF_EXCHANGE_PROCESSOR\n{}\nend_processor")
+ROUTER = PLATFORM.format(
+    "add processor sink WSF_SCRIPT_PROCESSOR end_processor\n"
+    "add processor x WSF_MESSAGE_PROCESSOR\n{}\nend_processor"
+)
 STOCK = "container c{i} commodity A quantity 1 end_commodity end_container "
 
 
@@ -70,6 +74,11 @@ VALID = {
     "exchanges": within(PLATFORM, "add processor x{i} WSF_EXCHANGE_PROCESSOR end_processor"),
     "transactors": within(EXCHANGE, STOCK + "transactor t{i} container_name c{i} is_requestor end_transactor"),
     "shared_route": both(WAYPOINTS, at_top("platform p{i} WSF_PLATFORM use_route r add mover WSF_AIR_MOVER end_mover end_platform")),
+    "route_shared_by_unlike_platforms": both(WAYPOINTS, at_top("platform p{i} WSF_PLATFORM use_route r script void G{i}() end_script end_platform")),
+    "heirs_that_delete": both(PARTS, at_top("platform_type H{i} T delete processor q{i} end_platform_type")),
+    "rules_and_default_links": within(ROUTER, "process select type M{i} end_select end_process default_routing internal_link sink end_default_routing"),
+    "rules_and_fallback_links": within(ROUTER, "process select type M{i} end_select end_process internal_link sink"),
+    "aliases": within(PLATFORM.format("on_initialize WsfPlatform a0 = PLATFORM; {} end_on_initialize"), "WsfPlatform a{j} = a{i}; a{j}.DeletePlatform();"),
     "observers": at_top("script void F{i}() end_script observer enable PLATFORM_ADDED F{i} disable PLATFORM_DELETED end_observer"),
     "folders": at_top("file_path parts include_once log.txt"),
     "commanders": both(at_top("platform p{j} WSF_PLATFORM commander p{i} end_platform"), lambda n: "platform p0 WSF_PLATFORM end_platform"),
@@ -136,6 +145,6 @@ def test_layered_copies_behave_like_plain_ones(draw):
         for _ in range(draw.choice([1, 40])):
             key = draw.randrange(500)
             layered[key] = plain[key] = draw.random()
-        key = draw.randrange(2000)
-        assert layered.pop(key, None) == plain.pop(key, None)
+        for key in draw.sample(range(500), draw.choice([1, 40])):
+            assert layered.pop(key, None) == plain.pop(key, None)
     assert all(list(layered.items()) == list(plain.items()) for layered, plain in pairs)

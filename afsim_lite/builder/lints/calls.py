@@ -59,6 +59,9 @@ class Deed(NamedTuple):
 # By what is done, its reach, the name it is done to, and whether the script can run again.
 Index = set[tuple[str, int, str | None, bool]]
 
+# A reach, and the name in the last look-up on the way, if there was a look-up.
+Target = tuple[int, list[str | None]]
+
 
 class Calls:
     def __init__(self, in_use: list[Draft]) -> None:
@@ -142,13 +145,17 @@ def _deeds_of(script: Draft, text: ScriptText) -> list[Deed]:
     aliases = _aliases(nodes) if script.definition.rule != "variables" else {}
     for parameter in text.signature.parameters if text.signature else ():
         aliases.pop(parameter.name.text, None)
+    # In the order written, so that each alias is followed once, and then known to later ones.
+    known: dict[str, Target] = {}
+    for name, value in sorted(aliases.items(), key=lambda alias: alias[1].start):
+        known[name] = _followed(value, known)
     deeds = []
     for node in nodes:
         if isinstance(node, tree.Call) and node.receiver and node.name.text in _DEEDS:
             what = _DEEDS[node.name.text]
             what = TRANSMIT if what == SEND and len(node.arguments or ()) > 1 else what
             span = text.passage.span(node.name.start, node.name.end)
-            deeds.append(Deed(what, *_target(node.receiver, aliases), script, span))
+            deeds.append(Deed(what, *_target(node.receiver, known), script, span))
     return deeds
 
 
@@ -166,18 +173,22 @@ def _aliases(nodes: list[object]) -> dict[str, tree.Expression]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _target(node: object, aliases: dict[str, tree.Expression]) -> tuple[int, str | None]:
+def _target(node: object, aliases: dict[str, Target]) -> tuple[int, str | None]:
+    reach, names = _followed(node, aliases)
+    return reach, names[0] if names else None
+
+
+def _followed(node: object, aliases: dict[str, Target]) -> Target:
     """Follows a chain of look-ups back to where it starts."""
     names: list[str | None] = []
-    followed = set()
     while True:
         if isinstance(node, tree.Group):
             node = node.inner
         elif isinstance(node, tree.Cast):
             node = node.operand
-        elif isinstance(node, tree.Name) and node.text in aliases and node.text not in followed:
-            followed.add(node.text)
-            node = aliases[node.text]
+        elif isinstance(node, tree.Name) and node.text in aliases:
+            reach, earlier = aliases[node.text]
+            return reach, names[:1] or earlier
         elif isinstance(node, tree.Call) and node.receiver and node.name.text in LOOKUPS:
             names.append(tree.first_string(node))
             node = node.receiver
@@ -187,7 +198,7 @@ def _target(node: object, aliases: dict[str, tree.Expression]) -> tuple[int, str
         else:
             break
     reach = _ROOTS.get(node.text, ANYWHERE) if isinstance(node, tree.Name) else ANYWHERE
-    return NEW_OBJECT if isinstance(node, tree.Construct) else reach, names[0] if names else None
+    return NEW_OBJECT if isinstance(node, tree.Construct) else reach, names[:1]
 
 
 def _recurring(scripts: dict[Draft, ScriptText]) -> set[Draft]:

@@ -7,6 +7,7 @@ from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.lints.survey import Survey, unanimous
 from afsim_lite.builder.wiring import Station, has_links
 from afsim_lite.models.message_processor import MessageProcessorSettings, Selector
+from afsim_lite.syntax.tree import Use
 from afsim_lite.text.codes import Code
 from afsim_lite.text.diagnostics import Diagnostic
 
@@ -18,9 +19,10 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
     routers = {s.draft: s for s in stations if isinstance(s.own, MessageProcessorSettings)}
     for router in routers.values():
         yield from _shadowed(router)
+    fallbacks = {each: each.uses("internal_link") or each.uses("external_link") for each in routers}
     yield from unanimous(
-        (process.definition, _dead_end(process, router))
-        for router in routers
+        (process.definition, _dead_end(process, router, fallback))
+        for router, fallback in fallbacks.items()
         for process in router.each("process")
     )
     yield from _unselected(survey)
@@ -71,9 +73,8 @@ def _ends_here(handler: Draft, router: Draft) -> bool:
     )
 
 
-def _dead_end(process: Draft, router: Draft) -> Diagnostic | None:
+def _dead_end(process: Draft, router: Draft, fallback: list[Use]) -> Diagnostic | None:
     # A delay with no link after it is a plain way to end a journey, unless a link seems to apply.
-    fallback = [*router.uses("internal_link"), *router.uses("external_link")]
     if not _ends_here(process, router) or ("delay_time" in process.settings and not fallback):
         return None
     return Diagnostic(

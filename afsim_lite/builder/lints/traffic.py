@@ -103,7 +103,8 @@ class Traffic:
             made.append((UNKNOWN, scripted_rate(station, self._calls)))
         for kind, rate in made if self.can_be_on(station) else ():
             start = Visit(station, kind, station)
-            self._forward(start, station, station.draft, kind, self._is_steady(station))
+            route = _route_of(station.draft, station)
+            self._forward(start, station, route, kind, self._is_steady(station))
             self.starts[start] = rate * len(station.group.names)
 
     def _visit(self, place: Place, kind: Kind, maker: Station | None) -> Visit:
@@ -159,6 +160,8 @@ class Traffic:
         visit.is_instant = visit.work == 0.0
         visit.work = visit.work if is_sure else None
         is_sure = is_sure and _passes_all(station, visit.work)
+        # Many handlers may fall back on one `default_routing`, which is followed once.
+        ways: dict[tuple[Draft | None, Kind], bool] = {}
         for handler in handlers:
             if "ignore_message" in handler.settings:
                 continue
@@ -168,12 +171,13 @@ class Traffic:
                 is_stopped = may(deeds.SUPPRESS, station)
                 is_changed = may(deeds.CHANGE, station) or may(deeds.RESIZE, station)
             onward = UNKNOWN if is_changed else kind
-            self._forward(visit, station, handler, onward, is_sure and not is_stopped)
+            ways[_route_of(handler, station), onward] = is_sure and not is_stopped
+        for (route, onward), is_sure in ways.items():
+            self._forward(visit, station, route, onward, is_sure)
 
     def _forward(
-        self, visit: Visit, station: Station, handler: Draft, kind: Kind, is_sure: bool
+        self, visit: Visit, station: Station, route: Draft | None, kind: Kind, is_sure: bool
     ) -> None:
-        route = handler if has_links(handler) else station.draft.child("default_routing")
         if route is None:
             return
         for use, processor in station.internal_links(route):
@@ -184,6 +188,10 @@ class Traffic:
             sent = kind._replace(sender=_SENDER_SEEN_AS.get(link.audience) if is_default else None)
             place = Transmitter(comm, self._wiring.recipients(comm, link))
             visit.steps.append(Step(self._visit(place, sent, visit.maker), is_sure, use))
+
+
+def _route_of(handler: Draft, station: Station) -> Draft | None:
+    return handler if has_links(handler) else station.draft.child("default_routing")
 
 
 def is_lossless(station: Station) -> bool:
