@@ -9,6 +9,7 @@ from afsim_lite.builder.language import commands_in
 from afsim_lite.builder.part_types import PART_TYPES
 from afsim_lite.builder.unsimulated import Triage
 from afsim_lite.scripts.compiler import function_name
+from afsim_lite.syntax.script_tree import Declaration
 from afsim_lite.syntax.tree import Block, Stray, Use
 from afsim_lite.syntax.vocabulary import Support
 from afsim_lite.text.codes import Code
@@ -30,6 +31,7 @@ class Drafting:
             ),
             **dict.fromkeys(("container", "transactor", "mode"), self._name_or_edit),
             "function": self._define_function,
+            "variables": self._declare_variables,
             "default_process": self.apply,
             **dict.fromkeys(("default_routing", "message_table", "event_output"), self._merge),
         }
@@ -138,6 +140,13 @@ class Drafting:
                 ((block.opener, "replaced by this one"),),
             )
         draft.children[block.keyword, ""] = self.draft_of(block)
+
+    def _declare_variables(self, draft: Draft, block: Block) -> None:
+        assert block.script is not None
+        declarations = (each for each in block.script.body if isinstance(each, Declaration))
+        own = (each for each in declarations if each.modifier != "extern")
+        draft.add_variables(block, (name.text for each in own for name, _ in each.variables))
+        self._append(draft, block)
 
     def _define_function(self, draft: Draft, block: Block) -> None:
         name = function_name(block)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from afsim_lite.builder.sharing import LayeredDict, Trail
@@ -14,6 +15,8 @@ from afsim_lite.text.words import Word
 if TYPE_CHECKING:
     from afsim_lite.builder.part_types import PartType
 
+_DECLARATION_ORDER = count()
+
 
 class Draft:
     """Drafts share their children, so one that is to change is `derive`d first.
@@ -24,6 +27,7 @@ class Draft:
 
     __slots__ = (
         "_blocks",
+        "_declarers",
         "children",
         "commands",
         "definition",
@@ -42,6 +46,7 @@ class Draft:
         self.commands = commands
         self.part_type = part_type
         self._blocks: Trail[Block] | None = None
+        self._declarers: LayeredDict[str, tuple[int, Block]] | None = None
         self.settings: dict[str, Use] = {}
         self.lists: dict[str, Trail[Use]] = {}
         self.children: LayeredDict[object, Draft] = LayeredDict()
@@ -52,6 +57,7 @@ class Draft:
     def derive(self, definition: Block | None = None) -> Draft:
         twin = Draft(definition or self.definition, self.commands, self.part_type)
         twin._blocks = self._blocks
+        twin._declarers = None if self._declarers is None else self._declarers.copy()
         twin.settings = self.settings.copy()
         twin.lists = self.lists.copy()
         twin.children = self.children.copy()
@@ -66,6 +72,23 @@ class Draft:
     def add_use(self, use: Use) -> None:
         key = use.command.key
         self.lists[key] = Trail(self.lists.get(key), use)
+
+    def add_variables(self, block: Block, names: Iterable[str]) -> None:
+        if self._declarers is None:
+            self._declarers = LayeredDict()
+        declarer = next(_DECLARATION_ORDER), block
+        for name in names:
+            if self._declarers.find(name) is None:
+                self._declarers[name] = declarer
+
+    def declarers_of(self, names: Iterable[str]) -> list[Block]:
+        """The `script_variables` blocks that first declare any of the names, in order."""
+        found = () if self._declarers is None else filter(None, map(self._declarers.find, names))
+        return [block for _, block in sorted(set(found))]
+
+    def latest_blocks(self) -> Iterable[Block]:
+        """`blocks` backwards, at no cost for those that are not asked for."""
+        return () if self._blocks is None else self._blocks.backwards()
 
     @property
     def blocks(self) -> list[Block]:

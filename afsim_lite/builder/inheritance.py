@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from afsim_lite.builder.drafting import Drafting
 from afsim_lite.builder.drafts import Draft
 from afsim_lite.builder.language import commands_in
-from afsim_lite.builder.part_types import PART_TYPES, STAND_INS
+from afsim_lite.builder.part_types import PART_TYPES, STAND_INS, part_key
 from afsim_lite.syntax.tree import Block, Use
 from afsim_lite.text.codes import Code
 from afsim_lite.text.spelling import typo_of
@@ -157,7 +157,7 @@ class Inheritance:
 
     def _add_part(self, platform: Draft, block: Block) -> None:
         part = self.instance(block)
-        key = _key(block.keyword, block.name)
+        key = part_key(block.keyword, block.name)
         platform.is_incomplete |= key is None or block.type is None
         if key is None:
             return
@@ -177,7 +177,7 @@ class Inheritance:
         platform.children[key] = part
 
     def _edit_part(self, platform: Draft, block: Block) -> None:
-        key = _key(block.keyword, block.name)
+        key = part_key(block.keyword, block.name)
         earlier = (
             None if key is None else self._find_part(platform, key, block.name or block.opener)
         )
@@ -188,7 +188,7 @@ class Inheritance:
 
     def _delete_part(self, platform: Draft, use: Use) -> None:
         kind, name = use.value
-        key = _key(kind, name)
+        key = part_key(kind, name)
         if key is None:
             self._drafting.triage.not_simulated(f"`{kind}`", use.word)
         elif self._find_part(platform, key, name or use.last):
@@ -208,12 +208,6 @@ class Inheritance:
                     f"write `add {kind} TYPE`",
                 )
         return part
-
-
-def _key(kind: str, name: Word | None) -> tuple[str, str] | None:
-    if kind in ("mover", "fuel"):
-        return kind, ""
-    return None if name is None or kind not in PART_TYPES else (kind, name.text)
 
 
 def _built_in_names(kind: str) -> list[str]:

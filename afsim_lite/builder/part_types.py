@@ -13,6 +13,7 @@ from afsim_lite.syntax.vocabulary import Command, by_name
 if TYPE_CHECKING:
     from afsim_lite.builder.drafts import Draft
     from afsim_lite.builder.site import Site
+    from afsim_lite.text.words import Word
 
 CATEGORY = Command(
     "category", values.NAME, "Adds a label that scripts and sensors can test.", repeatable=True
@@ -65,3 +66,10 @@ class PartType:
 
     def takes(self, rule: str) -> bool:
         return rule in self.blocks
+
+
+def part_key(kind: str, name: Word | None) -> tuple[str, str] | None:
+    """Its key among a platform's children."""
+    if kind in ("mover", "fuel"):
+        return kind, ""
+    return None if name is None or kind not in PART_TYPES else (kind, name.text)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Reversible
+import re
+from collections.abc import Iterable
+from itertools import chain, product, takewhile
 
 from afsim_lite.builder.drafts import Draft
+from afsim_lite.builder.part_types import part_key
 from afsim_lite.builder.random_values import RANDOM_PERIOD
 from afsim_lite.builder.site import Site
 from afsim_lite.models.host import ExecuteAt, ExecuteEvery, Scripts
@@ -18,6 +21,10 @@ from afsim_lite.syntax import units, values
 from afsim_lite.syntax.arguments import Arguments
 from afsim_lite.syntax.tree import Block
 from afsim_lite.syntax.vocabulary import Command, Kind
+
+_NAME = re.compile(r"\w+")
+_BETWEEN_QUOTES = re.compile(r'(?<=")[^"\n]*(?=")')
+_PART_RULES = ("part", "part_edit")
 
 
 def _read_moment(arguments: Arguments) -> tuple[float, bool]:
@@ -84,37 +91,54 @@ def scripts_of(draft: Draft, site: Site) -> Scripts:
 
 
 def check_unused_scripts(
-    platforms: Iterable[Draft], types: Reversible[Draft], top: Scope, compiler: ScriptCompiler
+    platforms: Iterable[Draft], types: Iterable[Draft], top: Scope, compiler: ScriptCompiler
 ) -> None:
-    """Checks the scripts that no platform ended up with, as far as they make sense on their own."""
-    for draft in dict.fromkeys(platforms):
-        _check_unused(draft, top, compiler)
-    # Heirs come first and check what they inherit, which spares a long chain a scope for each type.
-    for draft in reversed(types):
-        written = (each for each in draft.definition.descendants() if each.script is not None)
-        if not compiler.checked.issuperset(written):
-            _check_unused(draft.derive(), top, compiler)  # a copy, whose joined layers are not kept
+    """Checks the scripts that no platform ended up with, as far as they make sense on their own.
+
+    Bases come before their heirs in `types`, so each script is checked where it is written.
+    """
+    seen: set[Block] = set()
+    for draft in chain(types, dict.fromkeys(platforms)):
+        blocks = list(takewhile(lambda block: block not in seen, draft.latest_blocks()))
+        seen.update(blocks)
+        for block in reversed(blocks):
+            _check_unused(block, draft, top, compiler)
 
 
-def _check_unused(draft: Draft, outer: Scope, compiler: ScriptCompiler) -> None:
-    if draft.is_left_out or all(block in compiler.checked for block in _all_scripts(draft)):
+def _check_unused(block: Block, host: Draft, outer: Scope, compiler: ScriptCompiler) -> None:
+    unchecked = {
+        each: each.script.passage.text
+        for each in block.descendants()
+        if each.script is not None and each not in compiler.checked
+    }
+    if host.is_left_out or not unchecked:
         return
-    scope = scope_of(draft, outer, compiler, is_open=True)
-    for child in draft.children.values():
-        if child.definition.rule == "part":
-            _check_unused(child, scope, compiler)
+    text = "\n".join(unchecked.values())
+    scope = scope_of(_as_seen_by(text, block, host), outer, compiler, is_open=True)
+    for inner in block.blocks():
+        if inner.rule in _PART_RULES:
+            key = part_key(inner.keyword, inner.name)
+            if key is not None and (part := host.child(*key)) is not None:
+                _check_unused(inner, part, scope, compiler)
             continue
-        for block in _all_scripts(child):
-            if block.rule == "function" and block not in compiler.checked:
-                compiler.function(block, scope)
-            elif block not in compiler.checked:
-                compiler.script(block, scope, Role(block.keyword, UNKNOWN, has_message=True))
+        for each in filter(unchecked.__contains__, [inner, *inner.descendants()]):
+            if each.rule == "function":
+                compiler.function(each, scope)
+            else:
+                compiler.script(each, scope, Role(each.keyword, UNKNOWN, has_message=True))
 
 
-def _all_scripts(draft: Draft) -> list[Block]:
-    if draft.definition.script is not None:
-        return [draft.definition]
-    return [block for child in draft.children.values() for block in _all_scripts(child)]
+def _as_seen_by(text: str, block: Block, host: Draft) -> Draft:
+    """The host with just what the block's scripts name, since it may inherit thousands more."""
+    names = dict.fromkeys(_NAME.findall(text))
+    own_variables = (each for each in block.blocks() if each.rule == "variables")
+    keys: list[object] = [*host.declarers_of(names), *own_variables]
+    keys += [("function", name) for name in names]
+    keys += [("mover", ""), ("fuel", "")]
+    keys += product(("processor", "comm", "sensor"), _BETWEEN_QUOTES.findall(text))
+    narrowed = Draft(host.definition, host.commands, host.part_type)
+    narrowed.children.update((key, child) for key in keys if (child := host.children.find(key)))
+    return narrowed
 
 
 def _blocks(draft: Draft, *rules: str) -> list[Block]:

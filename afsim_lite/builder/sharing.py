@@ -21,14 +21,14 @@ class Trail(Generic[Value]):
         self._earlier = earlier
         self._last = last
 
-    def items(self) -> list[Value]:
-        items = [self._last]
-        trail = self._earlier
+    def backwards(self) -> Iterator[Value]:
+        trail: Trail[Value] | None = self
         while trail is not None:
-            items.append(trail._last)
+            yield trail._last
             trail = trail._earlier
-        items.reverse()
-        return items
+
+    def items(self) -> list[Value]:
+        return list(self.backwards())[::-1]
 
 
 class LayeredDict(MutableMapping[Key, Value]):

@@ -213,3 +213,20 @@ def test_a_foreign_part_may_hold_words_that_mean_something_outside_it(gap):
     ]
     text = f"platform a WSF_PLATFORM\nadd processor p WSF_TASK_PROCESSOR{gap}{gap.join(lines)}\nend_processor\nend_platform"
     assert [each.code.label for each in checked(text).diagnostics] == ["not-simulated"]
+
+
+@pytest.mark.parametrize("then", ["", "platform p LAST end_platform"])
+@pytest.mark.parametrize(
+    ("statement", "is_wrong"),
+    [("Twice(n);", False), ("Twice();", True), ("n = name;", True), ("name = name + n;", False)],
+)
+def test_a_replaced_hook_is_checked_against_what_its_type_inherits(statement, is_wrong, then):
+    text = f"""script_variables int name; end_script_variables
+        platform_type BASE WSF_PLATFORM
+           script_variables int n; string name; end_script_variables
+           script int Twice(int a) return 2 * a; end_script
+        end_platform_type
+        platform_type MIDDLE BASE on_initialize {statement} end_on_initialize end_platform_type
+        platform_type LAST MIDDLE on_initialize n = 1; end_on_initialize end_platform_type
+        {then}"""
+    assert [each["line"] for each in problems(text)] == [6] * is_wrong
