@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
-from afsim_lite.models.geodesy import Point
-from afsim_lite.models.motion.course import course_along
 from afsim_lite.output.log import seconds_text
 from afsim_lite.traces.database import Connection, events_where, rows_of
 from afsim_lite.traces.fields import Record, event_ticks, part_of, ticks_of
+from afsim_lite.traces.places import Distance, distances_from_requestor
 from afsim_lite.traces.wording import figure, place, sentence
 
 MOST_LISTED = 5
 _AT_PART = "platform = $platform AND part = $part AND seq < $seq"
+_IS_SWITCH_OFF = "event LIKE '%_TURNED_OFF'"
+# Turning a part off empties it. The margin of time is for round-off; the exact test follows.
+_CROWD = f"""
+    SELECT coalesce(max(seq) FILTER ({_IS_SWITCH_OFF}), 0),
+        arg_max(if({_IS_SWITCH_OFF}, 0, queue_length), seq),
+        list(struct_pack(seq, time, service, message, type, source))
+            FILTER (time + service >= $time * (1 - 1e-12))
+    FROM events WHERE {_AT_PART}
+"""
 _ADVICE = {
     "queue_full": "a higher `queue_limit`, or faster service, would have let it wait",
     "servers_busy": "with `queuing_method none` nothing waits; raise `number_of_servers`, "
@@ -61,30 +71,28 @@ def _position(event: Record) -> Record:
 
 
 def _last_switch_off(connection: Connection, event: Record) -> Record | None:
-    clause = f"{_AT_PART} AND event LIKE '%_TURNED_OFF' ORDER BY seq DESC LIMIT 1"
+    clause = f"{_AT_PART} AND {_IS_SWITCH_OFF} ORDER BY seq DESC LIMIT 1"
     return next(iter(events_where(connection, clause, **_position(event))), None)
 
 
 def _crowding(connection: Connection, event: Record) -> Iterator[Finding]:
-    switch = _last_switch_off(connection, event)
-    since = {**_position(event), "since": switch["seq"] if switch else 0}
-    # The margin is for round-off; the exact test follows.
-    clause = f"{_AT_PART} AND seq > $since AND time + service >= $time * (1 - 1e-12) ORDER BY seq"
+    [(switched_off, waiting, starts)] = rows_of(
+        connection, _CROWD, {**_position(event), "time": event["time"]}
+    )
     now = event_ticks(event)
     serving = [
         (start, end)
-        for start in events_where(connection, clause, **since, time=event["time"])
-        if (end := event_ticks(start) + ticks_of(start["service"])) > now or not start["service"]
+        for start in sorted(starts or [], key=itemgetter("seq"))
+        if start["seq"] > switched_off
+        and ((end := event_ticks(start) + ticks_of(start["service"])) > now or not start["service"])
     ]
     for start, end in serving[:MOST_LISTED]:
-        work = f"message {start.get('message')} ({start.get('type')})"
+        work = f"message {start['message']} ({start['type']})"
         yield Finding(f"{place(event)} was busy with {work} until {seconds_text(end)} s", start)
     if len(serving) > MOST_LISTED:
         yield Finding(f"{len(serving) - MOST_LISTED:,} more of its servers were busy")
-    query = f"SELECT arg_max(queue_length, seq) FROM events WHERE {_AT_PART} AND seq > $since"
-    for (waiting,) in rows_of(connection, query, since):
-        if waiting:
-            yield Finding(f"{waiting:,} message{'s were' if waiting > 1 else ' was'} in the queue")
+    if waiting:
+        yield Finding(f"{waiting:,} message{'s were' if waiting > 1 else ' was'} in the queue")
 
 
 def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
@@ -146,32 +154,19 @@ def _holders(connection: Connection, request: Record) -> list[tuple[str, Finding
     """
     asked = {name: request.get(name) for name in ("item", "seq", "time", "requestor")}
     stocks = list(rows_of(connection, query, asked))
-    places = _places(connection, request, [asked["requestor"], *(row[0] for row in stocks)])
-    here = places.get(asked["requestor"] or "")
+    distances = distances_from_requestor(connection, request, [row[0] for row in stocks])
     found = []
     for platform, part, stock, seq, time, source, level in stocks:
-        distance = here.slant_range_to(places[platform]) if here and platform in places else None
-        away = "" if distance is None else f", about {distance:,.0f} m away,"
+        distance = distances.get(platform)
+        away = _away(distance) if distance else ""
         held = f"{figure(round(max(level or 0.0, 0.0), 3))} {asked['item']} in {part}.{stock}"
         evidence = {"seq": seq, "time": time, "source": source}
         finding = Finding(f"when the request was made, {platform}{away} held {held}", evidence)
-        found.append((distance or 0.0, platform, finding))
+        found.append((distance.metres if distance else math.inf, platform, finding))
     found.sort(key=lambda each: each[0])
     return [(platform, finding) for _, platform, finding in found]
 
 
-def _places(connection: Connection, event: Record, names: list[object]) -> dict[str, Point]:
-    """Where platforms were at an event. A climb since the last change of course is not known."""
-    query = """
-        SELECT platform, arg_max((time, latitude, longitude, coalesce(altitude, 0),
-            coalesce(heading, 0), coalesce(speed, 0)), seq)
-        FROM events WHERE event IN ('PLATFORM_ADDED', 'COURSE_CHANGED') AND seq < ?
-            AND latitude + longitude IS NOT NULL AND platform IN (SELECT unnest(?)) GROUP BY ALL
-    """
-    places = {}
-    for platform, (time, *point, heading, speed) in rows_of(
-        connection, query, [event["seq"], names]
-    ):
-        course = course_along(Point(*point), 0, heading, speed)
-        places[platform] = course.point_after(event["time"] - time)
-    return places
+def _away(distance: Distance) -> str:
+    how = " over the ground" if distance.is_over_ground else ""
+    return f", about {distance.metres:,.0f} m away{how},"

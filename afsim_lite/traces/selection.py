@@ -61,7 +61,7 @@ def _candidates(trace: Trace, selection: Selection) -> Iterator[Line]:
     for count, (event, line) in enumerate(trace.events_and_lines(), 1):
         yield event, line
         if is_narrowed and count == LINES_BEFORE_DATABASE:
-            yield from _numbered(trace, _likely_numbers(trace, selection, event["seq"]))
+            yield from numbered(trace, _likely_numbers(trace, selection, event["seq"]))
             return
 
 
@@ -79,7 +79,7 @@ def _likely_numbers(trace: Trace, selection: Selection, after: int) -> Iterator[
         yield from chain.from_iterable(rows_of(connection, query, values))
 
 
-def _numbered(trace: Trace, numbers: Iterator[int]) -> Iterator[Line]:
+def numbered(trace: Trace, numbers: Iterator[int]) -> Iterator[Line]:
     """Finds events by ascending `seq`, and parses hardly any others."""
     wanted = next(numbers, None)
     for block in trace.blocks():

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from afsim_lite.output.log import ONE_SECOND
 from afsim_lite.traces.causes import Causes
-from afsim_lite.traces.database import events_where, open_database
+from afsim_lite.traces.database import open_database
 from afsim_lite.traces.fields import Record, event_ticks
 from afsim_lite.traces.inputs import Inputs
 from afsim_lite.traces.obstacles import Finding, advice, obstacles
 from afsim_lite.traces.reader import NotInTrace, Trace
+from afsim_lite.traces.selection import numbered
 from afsim_lite.traces.wording import figure, sentence
 
 # Of a chain that is too long to tell whole, this many events are kept from its start.
@@ -40,7 +41,10 @@ def story_of(trace: Trace, seq: int, most_recent: int) -> Story:
             raise NotInTrace(f"`{trace.path}` has no event {seq}; its last is event {last}")
         opening = deque(enumerate(ancestry, 1), maxlen=OPENING)
         numbers = recent + [number for _, number in opening]
-        chain = events_where(connection, "seq IN (SELECT unnest($all)) ORDER BY seq", all=numbers)
+        chain = [
+            {name: value for name, value in event.items() if value is not None}
+            for event, _ in numbered(trace, reversed(numbers))
+        ]
         left_out = opening[-1][0] - len(opening) if opening else 0
         return Story(chain, left_out, obstacles(connection, chain[-1]))
 

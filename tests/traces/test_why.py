@@ -1,3 +1,5 @@
+import json
+import math
 import shutil
 
 import pytest
@@ -76,6 +78,79 @@ def test_a_request_from_too_far_gives_the_distance(tmp_path, command):
         "tanker was 1113.195 m away, and `proximity_limit` allows 500 m",
         "tanker, about 1,113 m away",
     )
+
+
+EQUATOR_RADIUS = 6_378_137
+# The tanker covers a tenth of a degree of the equator in 111.3 s, and is asked 50 s into that.
+CLIMB = """
+include {fuel}
+platform tanker TANKER
+   add mover WSF_AIR_MOVER at_end_of_path stop end_mover
+   route
+      position 0n 0e altitude 1000 m speed 100 m/s
+      position 0n 0.1e altitude {top} m
+   end_route
+   execute at_time 80 sec absolute {order} end_execute
+end_platform
+platform low RECEIVER
+   position 0n 0e altitude 200 m
+   edit processor x execute at_time 50 sec absolute Ask(); end_execute end_processor
+end_platform
+"""
+
+
+def climb_story(traced, command, end_time, top=9000, order=""):
+    text = CLIMB.format(fuel=CASES / "parts" / "fuel.txt", top=top, order=order)
+    return story(command, traced(text, end_time=end_time), "EXCHANGE_REQUEST_FAILED")
+
+
+@pytest.mark.parametrize("top", [0, 1000, 9000])
+@pytest.mark.parametrize("order", ["", "PLATFORM.GoToLocation(1, 1, 0);", "PLATFORM.Pause();"])
+def test_a_distance_takes_in_the_climb(traced, command, top, order):
+    angle = 100 * 50 / EQUATOR_RADIUS
+    high = EQUATOR_RADIUS + 1000 + (top - 1000) * angle / math.radians(0.1)
+    apart = math.dist((EQUATOR_RADIUS + 200, 0), (high * math.cos(angle), high * math.sin(angle)))
+    assert f"tanker, about {apart:,.0f} m away, held" in climb_story(
+        traced, command, 200, top, order
+    )
+
+
+@pytest.mark.parametrize(("end_time", "order"), [(70, ""), (200, "PLATFORM.DeletePlatform();")])
+def test_an_unfinished_leg_gives_the_distance_over_the_ground(traced, command, end_time, order):
+    told = climb_story(traced, command, end_time, order=order)
+    assert "tanker, about 5,000 m away over the ground, held" in told
+
+
+@pytest.mark.parametrize(
+    ("chosen", "change"),
+    [({"event": "COURSE_CHANGED", "speed": 0}, {"latitude": 1}), ({"exchange": 1}, {"part": None})],
+    ids=["a jump", "a remote requestor"],
+)
+def test_no_distance_is_given_from_a_course_that_may_not_have_held(traced, command, chosen, change):
+    path = traced(CLIMB.format(fuel=CASES / "parts" / "fuel.txt", top=9000, order=""), end_time=200)
+    lines = map(json.loads, path.read_text().splitlines())
+    edited = (each | change if chosen.items() <= each.items() else each for each in lines)
+    path.write_text("".join(json.dumps(each) + "\n" for each in edited))
+    assert "tanker held 7000 JP8" in story(command, path, "EXCHANGE_REQUEST_FAILED")
+
+
+def test_a_part_that_was_turned_off_has_forgotten_its_work(traced, command):
+    path = traced("""platform p WSF_PLATFORM
+       add processor s LITE_MESSAGE_SOURCE interval 1 sec message_type A internal_link desk
+       end_processor
+       add processor desk WSF_DELAY_PROCESSOR
+          number_of_servers 1 time_distribution constant time 100 sec
+       end_processor
+       execute at_time 3.5 sec absolute
+          PLATFORM.Processor("desk").TurnOff(); PLATFORM.Processor("desk").TurnOn();
+       end_execute
+    end_platform end_time 6.5 sec""")
+    queued = {e["time"]: e["seq"] for e in read_trace(path) if e["event"] == "MESSAGE_QUEUED"}
+    first, second = (command("why", path, queued[time]).stdout for time in (5, 6))
+    assert first.count("was busy") == 1
+    assert "busy with message 4 (A) until 104 s" in first
+    assert "in the queue" not in first
+    assert "1 message was in the queue" in second
 
 
 def test_a_lost_transmission_names_its_recipient(traced, command):
