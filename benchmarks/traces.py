@@ -26,6 +26,18 @@ platform branch WSF_PLATFORM
 end_platform
 """
 
+QUEUES = 5_000
+DESK_TYPE = """
+platform_type DESK WSF_PLATFORM
+   processor calls LITE_MESSAGE_SOURCE
+      interval exponential 1 sec  message_type CALL  internal_link clerk
+   end_processor
+   processor clerk WSF_DELAY_PROCESSOR
+      number_of_servers 1  time_distribution exponential mean_time 0.8 sec
+   end_processor
+end_platform_type
+"""
+
 SIMPY_MODEL = """
 import itertools, json, random, sys
 import simpy
@@ -96,17 +108,36 @@ def time_writing(folder, events):
     return trace
 
 
-def time_reading(trace):
+def compare_with_loop(trace, shape, *commands):
     events = count_lines(trace) - 1
     loop = measure([*PYTHON, "-c", JSON_LOOP, trace])
-    report(f"a json.loads loop over {events:,} events", loop.seconds, "s")
-    for name, *options in (["stats"], ["show", "--platform", "branch"]):
-        what = " ".join([name, *options])
+    report(f"a json.loads loop over {events:,} events of {shape}", loop.seconds, "s")
+    for name, *options in commands:
+        what = f"{shape}: {' '.join([name, *options])}"
         taken = measure([*PRODUCT, "trace", name, trace, *options], repeats=2)
         report(f"{what}, times the loop's rate", loop.seconds / taken.seconds, "x", at_least=3)
         report(f"{what}, peak memory", taken.peak_megabytes, "MB", at_most=500)
+
+
+def time_many_queues(folder, events):
+    scenario, trace = folder / "desks.txt", folder / "desks.jsonl"
+    desks = (f"platform desk{number} DESK end_platform\n" for number in range(QUEUES))
+    scenario.write_text(DESK_TYPE + "".join(desks))
+    end = events / EVENTS_PER_MESSAGE / QUEUES
+    measure([*PRODUCT, "run", scenario, "--quiet", "--end-time", end, "--trace", trace])
+    compare_with_loop(trace, f"{QUEUES:,} queues", ["stats"], ["stats", "--format", "json"])
+
+
+def time_reading(trace):
+    events = count_lines(trace) - 1
+    compare_with_loop(trace, "one queue", ["stats"], ["show", "--platform", "branch"])
     first = measure([*PRODUCT, "trace", "show", trace, "--limit", 20], repeats=3)
     report("show --limit 20", first.seconds, "s", at_most=0.5)
+    show = ["show", trace, "--event", "MESSAGE_QUEUED", "--limit", 1]
+    queued = measure([*PRODUCT, "trace", *show]).output.split()[-1]
+    report(
+        "why a message had to wait", measure([*PRODUCT, "trace", "why", trace, queued]).seconds, "s"
+    )
     for name, *options in (["why", events - 1], ["follow", "--message", events // 8]):
         report(name, measure([*PRODUCT, "trace", name, trace, *options]).seconds, "s")
 
@@ -118,6 +149,8 @@ def main():
     announce_build()
     with tempfile.TemporaryDirectory() as folder:
         time_reading(time_writing(Path(folder), 5_000_000 * scale))
+    with tempfile.TemporaryDirectory() as folder:
+        time_many_queues(Path(folder), 5_000_000 * scale)
 
 
 if __name__ == "__main__":

@@ -87,17 +87,17 @@ def figures(stats: TraceStats) -> list[Figure]:
 
 
 def latency_table(stats: TraceStats) -> Table:
-    slowest = sorted(stats.latencies.items(), key=lambda each: -each[1].total / each[1].count)
+    slowest = sorted(stats.latencies.items(), key=lambda each: -each[1].total / each[1].size)
     rows = [
         [
             f"{clipped(owner[-1])} at {dotted(*owner[:-1])}",
-            f"{samples.count:,}",
-            *(duration_text(samples.statistic(name)) for name in ("mean", "p95", "max")),
+            f"{latencies.size:,}",
+            *(duration_text(latencies.statistic(name)) for name in ("mean", "p95", "max")),
         ]
-        for owner, samples in slowest[:MOST_ROWS]
-        if samples.most > 0.0
+        for owner, latencies in slowest[:MOST_ROWS]
+        if latencies.most > 0.0
     ]
-    total = sum(samples.most > 0.0 for _, samples in slowest)
+    total = sum(latencies.most > 0.0 for _, latencies in slowest)
     return Table(["Message type", "Messages", "Mean", "p95", "Longest"], rows, total)
 
 

@@ -6,7 +6,8 @@ from afsim_lite.reports.findings import Finding
 from afsim_lite.reports.thinning import MOST_CHARTS, Charts, series_chart, thinned
 from afsim_lite.reports.wording import counted, dotted, duration_text, time_text
 from afsim_lite.traces.database import Connection
-from afsim_lite.traces.stats import Owner, TraceStats
+from afsim_lite.traces.distributions import Owner
+from afsim_lite.traces.stats import TraceStats
 
 # A queue is emptied when its part is turned off or its platform deleted, with no length reported.
 _LENGTHS = """
@@ -61,7 +62,7 @@ def busiest_queue(database: Connection, stats: TraceStats) -> list[Finding]:
     details = [
         f"{counted(longest, 'message')} waiting at {time_text(time if seq else stats.warmup)}"
     ]
-    if waits.count:
+    if waits.size:
         details.append(f"mean wait {duration_text(waits.statistic('mean'))}")
         details.append(f"longest {duration_text(waits.most)}")
     return [Finding("note", f"{dotted(*owner)} had the busiest queue", " · ".join(details), seq)]

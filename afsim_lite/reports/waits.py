@@ -6,11 +6,11 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from afsim_lite.kernel.samples import Samples
 from afsim_lite.reports.thinning import MOST_CHARTS, Charts, rounded
 from afsim_lite.reports.wording import clipped, counted, dotted, duration_text, unit_for
 from afsim_lite.traces.database import Connection, rows_of
-from afsim_lite.traces.stats import TraceStats, requestor_key
+from afsim_lite.traces.distributions import Distribution
+from afsim_lite.traces.stats import TraceStats, request_waits
 
 FEWEST_BINS = 20
 MOST_BINS = 50
@@ -33,7 +33,7 @@ _BINS = """
 class Waiting(NamedTuple):
     """At a part's queue, or for an item."""
 
-    waits: Samples
+    waits: Distribution
     platform: str | None = None
     part: str | None = None
     item: str | None = None
@@ -42,9 +42,11 @@ class Waiting(NamedTuple):
 def wait_charts(database: Connection, stats: TraceStats) -> Charts:
     """Waits of zero are only counted, since their bar would dwarf the rest."""
     everyone = [Waiting(waits, *owner) for owner, waits in stats.waits.items()]
-    everyone += [Waiting(waits, item=item) for item, waits in _by_item(database, stats).items()]
+    # One requestor seldom asks often enough for a histogram, so those of an item are pooled.
+    by_item = request_waits(database, "item", stats.measured_after)
+    everyone += [Waiting(waits, item=item) for (item,), waits in by_item]
     waited = [each for each in everyone if each.waits.most > 0.0]
-    shown = sorted(waited, key=lambda each: -each.waits.total / each.waits.count)[:MOST_CHARTS]
+    shown = sorted(waited, key=lambda each: -each.waits.total / each.waits.size)[:MOST_CHARTS]
     if not shown:
         return Charts([], 0)
     widths = [_bin_width(each.waits) for each in shown]
@@ -61,29 +63,17 @@ def wait_charts(database: Connection, stats: TraceStats) -> Charts:
     return Charts([_chart(shown[series], own) for series, own in bins.items()], len(waited))
 
 
-def _by_item(database: Connection, stats: TraceStats) -> dict[str, Samples]:
-    """One requestor seldom asks often enough for a histogram, so those of an item are pooled."""
-    pooled: dict[str, Samples] = defaultdict(Samples)
-    query = "SELECT DISTINCT item, requestor, part, transactor FROM exchanges ORDER BY ALL"
-    for item, *owner in rows_of(database, query):
-        if waits := stats.request_waits.get(requestor_key(*owner)):
-            for value, count in waits.groups():
-                pooled[item].add(value, count)
-            pooled[item].most = max(pooled[item].most, waits.most)
-    return pooled
-
-
-def _bin_width(waits: Samples) -> float:
+def _bin_width(waits: Distribution) -> float:
     """A round number in the unit of the chart's axis."""
     _, unit = unit_for(waits.most)
-    least = waits.most / unit / min(MOST_BINS, max(FEWEST_BINS, 2.0 * math.sqrt(waits.count)))
+    least = waits.most / unit / min(MOST_BINS, max(FEWEST_BINS, 2.0 * math.sqrt(waits.size)))
     power = 10.0 ** math.floor(math.log10(least))
     return unit * next(step * power for step in (1, 2, 2.5, 5, 10) if step * power >= least)
 
 
 def _chart(waiting: Waiting, bins: list[Bin]) -> dict[str, object]:
     waits, item = waiting.waits, waiting.item
-    everything = counted(waits.count, "request" if item else "message")
+    everything = counted(waits.size, "request" if item else "message")
     facts = [
         f"{sum(count for _, _, count in bins):,} of {everything} waited",
         f"mean of all {duration_text(waits.statistic('mean'))}",

@@ -9,12 +9,10 @@ from typing import Any
 
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.metrics import Metrics
-from afsim_lite.kernel.samples import BINS_PER_E_FOLD, Samples
 from afsim_lite.traces.database import Connection, open_database, rows_of
+from afsim_lite.traces.distributions import BIN, SKETCH, Distribution, Owner, distributions
 from afsim_lite.traces.exchanges import gather_exchanges
 from afsim_lite.traces.reader import Trace
-
-Owner = tuple[str, ...]
 
 # The name under which each event is counted for its part.
 COUNTED = {
@@ -26,44 +24,38 @@ COUNTED = {
     "MESSAGE_TRANSMITTED": "transmitted",
     "MESSAGE_RECEIVED": "received",
 }
-_BIN = f"CASE WHEN value > 0 THEN floor(ln(value) * {BINS_PER_E_FOLD})::INTEGER END"
-_SKETCH = "count(value) AS counted, avg(value) AS mean, min(value) AS low, max(value) AS high"
 
-# One pass over the file leaves a row per kind of event, part and bin of a histogram.
+# One pass over the file leaves two kinds of row: one per `event` and part, and one per bin of a
+# histogram. Bins can be millions, so they are grouped apart, with no column that they do not need.
 _TALLY = f"""
     CREATE OR REPLACE TEMP TABLE stats_tally AS
-    SELECT event, platform, part, time > $warmup AS is_measured,
-        CASE WHEN latency IS NOT NULL THEN type ELSE reason END AS detail, {_BIN} AS bin,
-        count(*) AS events, {_SKETCH}, max(queue_length) AS longest,
-        arg_max(coalesce(queue_length, 0), seq) AS last_length,
-        max(seq) AS last_seq, max(time) AS last_time, max(cause) AS last_cause
-    FROM (SELECT *, coalesce(wait, latency) AS value FROM events)
-    GROUP BY ALL
-"""
-# Only the bins that hold these percentiles matter; merging those between them saves much memory.
-_PERCENTS = (50, 95, 99)
-_ZONE = " + ".join(
-    f"(100 * ({rank}) >= {percent} * total)::INTEGER"
-    for percent in _PERCENTS
-    for rank in ("so_far", "so_far - counted")
-)
-_MESSAGES = f"""
-    WITH ranked AS (
-        SELECT *, sum(counted) OVER owner AS total,
-            sum(counted) OVER (owner ORDER BY bin NULLS FIRST ROWS UNBOUNDED PRECEDING) AS so_far
-        FROM stats_tally WHERE is_measured AND event LIKE 'MESSAGE%'
-        WINDOW owner AS (PARTITION BY platform, part, detail, event)
+    WITH scanned AS MATERIALIZED (
+        SELECT seq, time, cause, event, platform, part, reason, queue_length,
+            time > $warmup AS is_measured, event = 'MESSAGE_PROCESSING_STARTED' AS is_wait,
+            CASE WHEN is_wait THEN wait WHEN event = 'MESSAGE_PROCESSED' THEN latency END AS value,
+            if(is_wait, NULL, type) AS type
+        FROM events
     )
-    SELECT platform, part, detail, event, sum(events), sum(counted),
-        if(count(*) = 1, min(mean), sum(mean * counted) / sum(counted)), min(low), max(high)
-    FROM ranked GROUP BY platform, part, detail, event, {_ZONE} ORDER BY ALL
+    SELECT event, platform, part, is_measured, reason, count(*) AS events,
+        max(queue_length) AS longest, arg_max(coalesce(queue_length, 0), seq) AS last_length,
+        max(seq) AS last_seq, max(time) AS last_time, max(cause) AS last_cause
+    FROM scanned GROUP BY ALL
+    UNION ALL BY NAME
+    SELECT is_wait, platform, part, type, {SKETCH} FROM scanned
+    WHERE is_measured AND value IS NOT NULL GROUP BY is_wait, platform, part, type, {BIN}
 """
+_MESSAGES = f"""
+    SELECT platform, part, reason, event, events FROM stats_tally
+    WHERE is_measured AND event IN {tuple(COUNTED)} ORDER BY ALL
+"""
+_WAITS = "FROM stats_tally WHERE is_wait"
+_LATENCIES = "FROM stats_tally WHERE NOT is_wait"
 # A part that is turned off empties its queue.
 _LONGEST_QUEUES = """
     SELECT platform, part, greatest(
         max(longest) FILTER (is_measured),
         arg_max(last_length, last_seq) FILTER (NOT is_measured), 0)
-    FROM stats_tally WHERE longest IS NOT NULL OR detail = 'off' GROUP BY ALL
+    FROM stats_tally WHERE longest IS NOT NULL OR reason = 'off' GROUP BY ALL
 """
 # A transmission from the queue is caused by its start. So the counts show that all of a comm's
 # came that way, if none was lost on the transmitter and only the last can be unfinished.
@@ -71,7 +63,7 @@ _SENDERS = """
     CREATE OR REPLACE TEMP TABLE stats_senders AS
     SELECT platform, part, sum(events) FILTER (is_sent AND is_measured) AS measured,
         CASE WHEN NOT bool_or(is_start) THEN 'never'
-            WHEN count(*) FILTER (detail IN ('off', 'out_of_range')) = 0
+            WHEN count(*) FILTER (reason IN ('off', 'out_of_range')) = 0
                 AND sum(events) FILTER (is_start) - sum(events) FILTER (is_sent)
                     = (max(last_seq) FILTER (is_start) > max(last_cause) FILTER (is_sent))::INTEGER
             THEN 'always' ELSE 'sometimes' END AS queued
@@ -104,27 +96,15 @@ _EXCHANGE_TOTALS = """
         ) FILTER (started IS NOT NULL), 0)
     FROM exchanges WHERE ended IS NULL OR ended > $warmup GROUP BY ALL ORDER BY ALL
 """
-_REQUEST_WAITS = f"""
-    SELECT requestor, part, transactor, {_SKETCH}
-    FROM (SELECT *, round(started - asked, 9) AS value FROM exchanges)
-    WHERE started > $warmup GROUP BY requestor, part, transactor, {_BIN} ORDER BY ALL
-"""
 
 
 def _counters() -> dict[Any, Counter[str]]:
     return defaultdict(Counter)
 
 
-def _samples() -> dict[Owner, Samples]:
-    return defaultdict(Samples)
-
-
 @dataclass
 class TraceStats:
-    """`events` counts the whole trace; all else leaves the warm-up out. Times are in seconds.
-
-    Of the quantiles of `waits` and `latencies`, only p50, p95 and p99 are kept.
-    """
+    """`events` counts the whole trace; all else leaves the warm-up out. Times are in seconds."""
 
     is_complete: bool
     warmup: float
@@ -132,10 +112,10 @@ class TraceStats:
     events: Counter[str] = field(default_factory=Counter)
     # By (platform, part): counts under the names in COUNTED; waits; the most that waited at once.
     parts: dict[Owner, Counter[str]] = field(default_factory=_counters)
-    waits: dict[Owner, Samples] = field(default_factory=_samples)
+    waits: dict[Owner, Distribution] = field(default_factory=dict)
     longest_queues: dict[Owner, int] = field(default_factory=dict)
     # By (platform, part, message type), and by (platform, part, reason).
-    latencies: dict[Owner, Samples] = field(default_factory=_samples)
+    latencies: dict[Owner, Distribution] = field(default_factory=dict)
     discards: Counter[Owner] = field(default_factory=Counter)
     # Exchanges by how they ended, and what they moved.
     items: dict[str, Counter[str]] = field(default_factory=_counters)
@@ -143,7 +123,7 @@ class TraceStats:
     # By (platform, part, transactor): the same counts, and a requestor's waits for a transfer.
     # A remote requestor has only waits, by (platform,).
     transactors: dict[Owner, Counter[str]] = field(default_factory=_counters)
-    request_waits: dict[Owner, Samples] = field(default_factory=_samples)
+    request_waits: dict[Owner, Distribution] = field(default_factory=dict)
     # By (requestor, item, reason).
     failures: Counter[Owner] = field(default_factory=Counter)
 
@@ -160,13 +140,13 @@ class TraceStats:
                 if name not in ("created", "queued") and (name, len(owner)) != ("unfinished", 3):
                     metrics.put(owner, name, count)
         for owner, waits in self.waits.items():
-            metrics.put_samples(owner, "wait_", waits, "mean p50 p95 p99 max")
+            _put_statistics(metrics, owner, "wait_", waits, "mean p50 p95 p99 max")
             metrics.put(owner, "queue_max", self.longest_queues.get(owner, 0))
         for owner, latencies in self.latencies.items():
-            metrics.put_samples(owner, "latency_", latencies, "mean p95 max")
+            _put_statistics(metrics, owner, "latency_", latencies, "mean p95 max")
         for owner, waits in self.request_waits.items():
             if len(owner) == 3:
-                metrics.put_samples(owner, "wait_", waits, "mean p95 max")
+                _put_statistics(metrics, owner, "wait_", waits, "mean p95 max")
         return metrics
 
     def as_json(self) -> dict[str, object]:
@@ -183,6 +163,13 @@ class TraceStats:
             },
             "metrics": self.metrics().values,
         }
+
+
+def _put_statistics(
+    metrics: Metrics, owner: Owner, prefix: str, values: Distribution, names: str
+) -> None:
+    for name in names.split():
+        metrics.put(owner, prefix + name, values.statistic(name))
 
 
 def _entries(counts: Counter[Owner], *names: str) -> list[dict[str, object]]:
@@ -207,7 +194,7 @@ def trace_stats(trace: Trace, connection: Connection | None = None) -> TraceStat
 
 def _count_events(stats: TraceStats, trace: Trace, connection: Connection) -> None:
     query = """SELECT event, sum(events), max(last_seq), max(last_time)
-        FROM stats_tally GROUP BY ALL ORDER BY ALL"""
+        FROM stats_tally WHERE event IS NOT NULL GROUP BY ALL ORDER BY ALL"""
     last_seq = 0
     for event, count, seq, time in rows_of(connection, query):
         stats.events[event] = count
@@ -218,20 +205,16 @@ def _count_events(stats: TraceStats, trace: Trace, connection: Connection) -> No
 
 
 def _add_messages(stats: TraceStats, connection: Connection) -> None:
-    for platform, part, detail, event, count, *sketch in _named(rows_of(connection, _MESSAGES), 3):
-        owner = (platform, part)
-        if event in COUNTED:
-            stats.parts[owner][COUNTED[event]] += count
+    for platform, part, reason, event, count in _named(rows_of(connection, _MESSAGES), 3):
+        stats.parts[platform, part][COUNTED[event]] += count
         if event == "MESSAGE_DISCARDED":
-            stats.discards[*owner, detail] += count
-        elif sketch[0] and event == "MESSAGE_PROCESSING_STARTED":
-            _add_bin(stats.waits[owner], *sketch)
-        elif sketch[0] and event == "MESSAGE_PROCESSED":
-            _add_bin(stats.latencies[*owner, detail], *sketch)
+            stats.discards[platform, part, reason] += count
+    stats.waits.update(distributions(connection, "platform, part", _WAITS))
+    stats.latencies.update(distributions(connection, "platform, part, type", _LATENCIES))
     for platform, part, longest in _named(rows_of(connection, _LONGEST_QUEUES), 2):
         if longest:
             stats.longest_queues[platform, part] = longest
-            stats.waits.setdefault((platform, part), Samples())
+            stats.waits.setdefault((platform, part), Distribution())
 
 
 def _tally_unqueued(connection: Connection, warmup: float) -> None:
@@ -241,10 +224,8 @@ def _tally_unqueued(connection: Connection, warmup: float) -> None:
     is_mixed = connection.execute("FROM stats_senders WHERE queued = 'sometimes'").fetchall()
     connection.execute(
         f"""
-        INSERT INTO stats_tally
-            (platform, part, counted, event, is_measured, events, mean, low, high)
-        SELECT *, 'MESSAGE_PROCESSING_STARTED', true, 0, 0, 0, 0
-        FROM ({_NOT_ALWAYS_QUEUED if is_mixed else _NEVER_QUEUED})
+        INSERT INTO stats_tally (platform, part, counted, is_wait, mean, high)
+        SELECT *, true, 0, 0 FROM ({_NOT_ALWAYS_QUEUED if is_mixed else _NEVER_QUEUED})
         """,
         {"warmup": warmup} if is_mixed else {},
     )
@@ -261,20 +242,21 @@ def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> 
                 stats.transactors[tuple(side)][ending] += count
         if ending == "failed":
             stats.failures[names[0], item, reason] += count
-    for row in _named(rows_of(connection, _REQUEST_WAITS, {"warmup": warmup}), 3):
-        _add_bin(stats.request_waits[requestor_key(*row[:3])], *row[3:])
+    for owner, waits in request_waits(connection, "requestor, part, transactor", warmup):
+        stats.request_waits[tuple(filter(None, owner))] = waits
 
 
-def requestor_key(platform: str, part: str | None, transactor: str | None) -> Owner:
-    return tuple(filter(None, (platform, part, transactor)))
+def request_waits(
+    connection: Connection, owner: str, warmup: float
+) -> Iterator[tuple[Owner, Distribution]]:
+    """The waits for a transfer, by the columns of `exchanges` that `owner` names."""
+    sketches = f"""
+        SELECT {owner}, {SKETCH} FROM (SELECT *, round(started - asked, 9) AS value FROM exchanges)
+        WHERE started > $warmup GROUP BY {owner}, {BIN}
+    """
+    return distributions(connection, owner, sketches, {"warmup": warmup})
 
 
 def _named(rows: Iterator[tuple[Any, ...]], names: int) -> Iterator[tuple[Any, ...]]:
     """Makes the first columns text even where they are null."""
     return ((*(name or "" for name in row[:names]), *row[names:]) for row in rows)
-
-
-def _add_bin(samples: Samples, count: int, mean: float, low: float, high: float) -> None:
-    samples.add(mean, count)
-    samples.least = min(samples.least, low)
-    samples.most = max(samples.most, high)

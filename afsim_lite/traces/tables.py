@@ -8,12 +8,12 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-from afsim_lite.kernel.samples import Samples
 from afsim_lite.output.tables import number_text, plain_table
 from afsim_lite.traces.diff import Figure
+from afsim_lite.traces.distributions import Distribution, Owner
 from afsim_lite.traces.exchanges import ENDINGS
 from afsim_lite.traces.reader import Trace
-from afsim_lite.traces.stats import COUNTED, Owner, TraceStats
+from afsim_lite.traces.stats import COUNTED, TraceStats
 from afsim_lite.traces.wording import figure
 
 _STATISTICS = ("mean", "p50", "p95", "p99", "max")
@@ -108,10 +108,10 @@ def _by_reason(title: str, counts: Mapping[Owner, int]) -> Section:
     )
 
 
-def _distributions(title: str, samples: Mapping[Owner, Samples]) -> Section:
+def _distributions(title: str, times: Mapping[Owner, Distribution]) -> Section:
     return Section(
         title,
         ["count", *_STATISTICS],
-        sorted(samples),
-        lambda owner: [samples[owner].count, *map(samples[owner].statistic, _STATISTICS)],
+        sorted(times),
+        lambda owner: [times[owner].size, *map(times[owner].statistic, _STATISTICS)],
     )

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 from support import ROOT
@@ -97,6 +98,30 @@ def test_a_trace_that_ends_within_its_warm_up_has_moved_nothing(sample, tmp_path
         run.run_until(15)  # the first transfer is under way
     assert trace_stats(read_trace(path)).moved == {"DIESEL": 0}
     assert "ends within the warm-up of 40 s" in command("stats", path).stdout
+
+
+@pytest.mark.parametrize("count", [1, 19, 20, 101])
+def test_each_of_several_queues_has_its_own_percentiles(traced, count):
+    """A desk's messages come each second and take 1 + `lag` s, so the nth waits `lag` * (n - 1)."""
+    lags = {"a": 1, "b": 3, "c": 40}
+    desks = (
+        f"""platform {name} WSF_PLATFORM
+           add processor calls LITE_MESSAGE_SOURCE
+              interval 1 sec maximum_count {count} message_type CALL internal_link desk
+           end_processor
+           add processor desk WSF_DELAY_PROCESSOR
+              number_of_servers 1 time_distribution constant time {1 + lag} sec
+           end_processor
+        end_platform\n"""
+        for name, lag in lags.items()
+    )
+    found = trace_stats(read_trace(traced("".join(desks), end_time=5000))).metrics().values
+    for name, lag in lags.items():
+        assert found[f"{name}.desk.wait_mean"] == pytest.approx(lag * (count - 1) / 2)
+        assert found[f"{name}.desk.CALL.latency_max"] == lag * count + 1
+        for percent in (50, 95, 99):
+            rank = math.ceil(count * percent / 100)
+            assert found[f"{name}.desk.wait_p{percent}"] == lag * (rank - 1)
 
 
 def test_figures_worked_out_by_hand(sample, command):
