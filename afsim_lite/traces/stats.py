@@ -35,14 +35,26 @@ _TALLY = f"""
             CASE WHEN is_wait THEN wait WHEN event = 'MESSAGE_PROCESSED' THEN latency END AS value,
             if(is_wait, NULL, type) AS type
         FROM events
+    ), starts AS (
+        -- A set of event numbers, with a bit for each.
+        SELECT seq // 32 AS word, bit_or(1::BIGINT << (seq & 31)) AS bits
+        FROM scanned WHERE is_wait GROUP BY word
+    ), sent AS (
+        SELECT platform, part, cause, count(*) AS messages FROM scanned
+        WHERE is_measured AND event = 'MESSAGE_TRANSMITTED' GROUP BY ALL
     )
     SELECT event, platform, part, is_measured, reason, count(*) AS events,
         max(queue_length) AS longest, arg_max(coalesce(queue_length, 0), seq) AS last_length,
-        max(seq) AS last_seq, max(time) AS last_time, max(cause) AS last_cause
+        max(seq) AS last_seq, max(time) AS last_time
     FROM scanned GROUP BY ALL
     UNION ALL BY NAME
     SELECT is_wait, platform, part, type, {SKETCH} FROM scanned
     WHERE is_measured AND value IS NOT NULL GROUP BY is_wait, platform, part, type, {BIN}
+    UNION ALL BY NAME
+    -- A transmission that no start caused has skipped the queue, and counts as a wait of zero.
+    SELECT true AS is_wait, platform, part, sum(messages)::DOUBLE AS counted, 0 AS mean, 0 AS high
+    FROM sent LEFT JOIN starts ON word = cause // 32
+    WHERE coalesce((bits >> (cause & 31)) & 1, 0) = 0 GROUP BY platform, part
 """
 _MESSAGES = f"""
     SELECT platform, part, reason, event, events FROM stats_tally
@@ -56,36 +68,6 @@ _LONGEST_QUEUES = """
         max(longest) FILTER (is_measured),
         arg_max(last_length, last_seq) FILTER (NOT is_measured), 0)
     FROM stats_tally WHERE longest IS NOT NULL OR reason = 'off' GROUP BY ALL
-"""
-# A transmission from the queue is caused by its start. So the counts show that all of a comm's
-# came that way, if none was lost on the transmitter and only the last can be unfinished.
-_SENDERS = """
-    CREATE OR REPLACE TEMP TABLE stats_senders AS
-    SELECT platform, part, sum(events) FILTER (is_sent AND is_measured) AS measured,
-        CASE WHEN NOT bool_or(is_start) THEN 'never'
-            WHEN count(*) FILTER (reason IN ('off', 'out_of_range')) = 0
-                AND sum(events) FILTER (is_start) - sum(events) FILTER (is_sent)
-                    = (max(last_seq) FILTER (is_start) > max(last_cause) FILTER (is_sent))::INTEGER
-            THEN 'always' ELSE 'sometimes' END AS queued
-    FROM (
-        SELECT *, event = 'MESSAGE_TRANSMITTED' AS is_sent,
-            event = 'MESSAGE_PROCESSING_STARTED' AS is_start
-        FROM stats_tally SEMI JOIN (FROM stats_tally WHERE event = 'MESSAGE_TRANSMITTED')
-        USING (platform, part))
-    GROUP BY platform, part
-"""
-_NEVER_QUEUED = """
-    SELECT platform, part, measured FROM stats_senders WHERE queued = 'never' AND measured > 0
-"""
-_NOT_ALWAYS_QUEUED = """
-    WITH sending AS MATERIALIZED (
-        SELECT platform, part, service IS NOT NULL AS is_start, if(is_start, seq, cause) AS start
-        FROM events SEMI JOIN (FROM stats_senders WHERE queued <> 'always') USING (platform, part)
-        WHERE service IS NOT NULL OR (event = 'MESSAGE_TRANSMITTED' AND time > $warmup)
-    )
-    SELECT platform, part, count(*)
-    FROM (FROM sending WHERE NOT is_start) ANTI JOIN (FROM sending WHERE is_start) USING (start)
-    GROUP BY ALL
 """
 # Of a transfer that spans the warm-up or the end, only the part in between counts.
 _EXCHANGE_TOTALS = """
@@ -185,7 +167,6 @@ def trace_stats(trace: Trace, connection: Connection | None = None) -> TraceStat
     warmup = stats.measured_after
     connection.execute(_TALLY, {"warmup": warmup})
     _count_events(stats, trace, connection)
-    _tally_unqueued(connection, warmup)
     _add_messages(stats, connection)
     if stats.events["EXCHANGE_QUERIED"]:
         _add_exchanges(stats, connection, warmup)
@@ -215,20 +196,6 @@ def _add_messages(stats: TraceStats, connection: Connection) -> None:
         if longest:
             stats.longest_queues[platform, part] = longest
             stats.waits.setdefault((platform, part), Distribution())
-
-
-def _tally_unqueued(connection: Connection, warmup: float) -> None:
-    """A message that takes no time to send skips the queue, and counts as a wait of zero."""
-    connection.execute(_SENDERS)
-    # Only where a comm may have sent both ways does it take another pass to tell them apart.
-    is_mixed = connection.execute("FROM stats_senders WHERE queued = 'sometimes'").fetchall()
-    connection.execute(
-        f"""
-        INSERT INTO stats_tally (platform, part, counted, is_wait, mean, high)
-        SELECT *, true, 0, 0 FROM ({_NOT_ALWAYS_QUEUED if is_mixed else _NEVER_QUEUED})
-        """,
-        {"warmup": warmup} if is_mixed else {},
-    )
 
 
 def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> None:
