@@ -19,10 +19,9 @@ from afsim_lite.scripts.types import UNKNOWN
 from afsim_lite.scripts.unit import Role
 from afsim_lite.syntax import units, values
 from afsim_lite.syntax.arguments import Arguments
-from afsim_lite.syntax.tree import Block
+from afsim_lite.syntax.tree import Block, ScriptText
 from afsim_lite.syntax.vocabulary import Command, Kind
 
-_NAME = re.compile(r"\w+")
 _BETWEEN_QUOTES = re.compile(r'(?<=")[^"\n]*(?=")')
 _PART_RULES = ("part", "part_edit")
 
@@ -107,14 +106,13 @@ def check_unused_scripts(
 
 def _check_unused(block: Block, host: Draft, outer: Scope, compiler: ScriptCompiler) -> None:
     unchecked = {
-        each: each.script.passage.text
+        each: each.script
         for each in block.descendants()
         if each.script is not None and each not in compiler.checked
     }
     if host.is_left_out or not unchecked:
         return
-    text = "\n".join(unchecked.values())
-    scope = scope_of(_as_seen_by(text, block, host), outer, compiler, is_open=True)
+    scope = scope_of(_as_seen_by([*unchecked.values()], block, host), outer, compiler, is_open=True)
     for inner in block.blocks():
         if inner.rule in _PART_RULES:
             key = part_key(inner.keyword, inner.name)
@@ -128,9 +126,10 @@ def _check_unused(block: Block, host: Draft, outer: Scope, compiler: ScriptCompi
                 compiler.script(each, scope, Role(each.keyword, UNKNOWN, has_message=True))
 
 
-def _as_seen_by(text: str, block: Block, host: Draft) -> Draft:
+def _as_seen_by(scripts: list[ScriptText], block: Block, host: Draft) -> Draft:
     """The host with just what the block's scripts name, since it may inherit thousands more."""
-    names = dict.fromkeys(_NAME.findall(text))
+    names = dict.fromkeys(word for each in scripts for word in each.words())
+    text = "\n".join(each.passage.text for each in scripts)
     own_variables = (each for each in block.blocks() if each.rule == "variables")
     keys: list[object] = [*host.declarers_of(names), *own_variables]
     keys += [("function", name) for name in names]

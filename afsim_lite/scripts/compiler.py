@@ -38,6 +38,7 @@ class ScriptCompiler:
         self._scopes_by_text: dict[object, Scope] = {}
         self._scopes_by_meaning: dict[object, Scope] = {}
         self._scripts: dict[tuple[Block, Scope], Script] = {}
+        self._scripts_by_view: dict[object, Script] = {}
         self._contexts: dict[object, type[Context]] = {}
 
     def scope(
@@ -67,9 +68,15 @@ class ScriptCompiler:
         return self._scopes_by_text[text]
 
     def script(self, block: Block, scope: Scope, role: Role) -> Script:
+        """Hosts share it unless they differ in a name that it uses."""
         if (block, scope) not in self._scripts:
-            self.checked.add(block)
-            self._scripts[block, scope] = translate(block, scope, role, self._shared)
+            # What is left out spreads from script to script, through the rest of the scope too.
+            is_alone = self._shared.omissions.are_left_out
+            view = block, scope if is_alone else scope.view_of(_text(block).words())
+            if view not in self._scripts_by_view:
+                self.checked.add(block)
+                self._scripts_by_view[view] = translate(block, scope, role, self._shared)
+            self._scripts[block, scope] = self._scripts_by_view[view]
             self._refresh_stale_scripts()
         return self._scripts[block, scope]
 
@@ -99,7 +106,7 @@ class ScriptCompiler:
 
     def mentions(self, name: str) -> bool:
         """Whether a script so far may use the name, once its variables are substituted."""
-        return any(name in text for text in {_text(each).passage.text for each in self.checked})
+        return any(name in _text(each).words() for each in self.checked)
 
     def _refresh_stale_scripts(self) -> None:
         """They have been handed out, so each gets its new code in place."""

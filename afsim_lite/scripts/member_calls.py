@@ -112,7 +112,7 @@ def _check_scheduled_name(unit: Unit, node: tree.Call) -> None:
         return
     found = scope.find_function(name)
     if found is None and not scope.may_hide(name):
-        help = suggestion(name, scope.function_names(), f"scripts of the {scope.level}")
+        help = unit.suggestion(name, scope.function_names(), f"scripts of the {scope.level}")
         unit.error(Code.SCRIPT_NAME, f"unknown script `{name}`", literal, help)
     elif found is not None and found[1].parameters:
         unit.error(

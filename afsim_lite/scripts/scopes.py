@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from afsim_lite.scripts.types import Type
@@ -22,7 +22,7 @@ class Signature(NamedTuple):
 class Scope:
     """The variables and scripts of the top level, a platform or a part.
 
-    Hosts that declare the same names share one scope, so their inherited scripts compile once.
+    Hosts that declare the same names share one scope.
     An `is_open` scope belongs to a type that nothing uses, whose heirs may declare more; and
     `lost_names` may have been declared by text that had a mistake. `left_out` holds the kind and
     name of each part that is not simulated: on this platform or, at the top level, on any with it.
@@ -73,8 +73,18 @@ class Scope:
         """Whether an unknown name could be right after all."""
         return any(scope.is_open or {name, ANY_NAME} & scope.lost_names for scope in self.outward())
 
-    def variable_names(self) -> list[str]:
-        return [name for scope in self.outward() for name in scope.variables]
+    def variable_names(self) -> Iterator[str]:
+        return (name for scope in self.outward() for name in scope.variables)
 
-    def function_names(self) -> list[str]:
-        return [name for scope in self.outward() for name in scope.functions]
+    def function_names(self) -> Iterator[str]:
+        return (name for scope in self.outward() for name in scope.functions)
+
+    def view_of(self, words: Sequence[str]) -> Hashable:
+        """All that a script made of these words can learn of the scope."""
+        variables, functions = self.variables, self.functions
+        return (
+            (self.level, self.host_class, self.lost_names, self.is_open, self.left_out),
+            tuple((word, variables[word]) for word in words if word in variables),
+            tuple((word, functions[word]) for word in words if word in functions),
+            self.outer and self.outer.view_of(words),
+        )

@@ -25,7 +25,6 @@ from afsim_lite.scripts.values import Value, Variable
 from afsim_lite.syntax import script_tree as tree
 from afsim_lite.syntax.script_slips import FOREIGN_STATEMENTS, keyword_like
 from afsim_lite.text.codes import Code
-from afsim_lite.text.spelling import suggestion
 
 # A longer `else if` chain is cut into runs, since Python's compiler recurses on each `elif`.
 LONGEST_NESTED_IF = 12
@@ -110,7 +109,7 @@ class Statements:
                 name = node.name.text
                 if unit.scope.find_function(name) is None and not unit.is_lost(name):
                     unit.lost_names.add(name)
-                    help = suggestion(name, unit.scope.function_names(), "scripts")
+                    help = unit.suggestion(name, unit.scope.function_names(), "scripts")
                     unit.error(Code.SCRIPT_NAME, f"unknown script `{name}`", node.name, help)
             case tree.Skipped():
                 unit.lost_names.update(node.names)

@@ -21,7 +21,7 @@ from afsim_lite.syntax.script_parser import too_deep
 from afsim_lite.syntax.tree import Block
 from afsim_lite.text.codes import Code
 from afsim_lite.text.sources import Span
-from afsim_lite.text.spelling import MOST_CANDIDATES
+from afsim_lite.text.spelling import MOST_CANDIDATES, suggestion
 
 # What a user would count as a level of nesting. Each kind is counted by itself.
 BLOCKS, BRACKETS, OPERATORS = range(3)
@@ -141,8 +141,13 @@ class Unit(Emitter):
 
     def candidates(self, *groups: Iterable[str]) -> list[str]:
         """Names to suggest. Searching them for each of thousands of errors would take minutes."""
-        is_flooded = self.problems.error_count > _MOST_ERRORS_WITH_SUGGESTIONS
-        return [] if is_flooded else list(islice(chain(*groups), MOST_CANDIDATES))
+        return [] if self._is_flooded() else list(islice(chain(*groups), MOST_CANDIDATES))
+
+    def suggestion(self, word: str, names: Iterable[str], what: str) -> str:
+        return "" if self._is_flooded() else suggestion(word, names, what)
+
+    def _is_flooded(self) -> bool:
+        return self.problems.error_count > _MOST_ERRORS_WITH_SUGGESTIONS
 
     def not_simulated(self, what: str, node: Located) -> Value:
         self.omissions.report(what, self.span(node))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +58,7 @@ class Stray(Node):
 class ScriptText:
     """A parsed script. The offsets in its nodes are offsets into `passage`."""
 
-    __slots__ = ("body", "passage", "problems", "signature")
+    __slots__ = ("_words", "body", "passage", "problems", "signature")
 
     def __init__(
         self,
@@ -70,6 +71,13 @@ class ScriptText:
         self.signature = signature
         self.body = body
         self.problems = problems
+        self._words: tuple[str, ...] | None = None
+
+    def words(self) -> tuple[str, ...]:
+        """Whatever may be a name, in strings too, since some of those name scripts."""
+        if self._words is None:
+            self._words = tuple(dict.fromkeys(re.findall(r"\w+", self.passage.text)))
+        return self._words
 
 
 class Block(Node):

@@ -2,6 +2,7 @@
 
 import cProfile
 import tracemalloc
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from support import checked
 
 from afsim_lite.builder import causes, sharing
+from afsim_lite.scripts import compiler
 from afsim_lite.syntax import swaps
 from afsim_lite.text import spelling
 
@@ -100,6 +102,7 @@ FAULTY = {
     "unknown_labels": within("route r {} end_route", "label a{i} position 1n 1e goto zz{i}"),
     "unknown_observers": at_top("script void F{i}() end_script observer enable PLATFORM_ADDED Zzz{i} end_observer"),
     "unknown_path_variables": at_top("define_path_variable a{i} a include $(zzz{i})/x"),
+    "unknown_externs": within("execute at_time 1 s {} end_execute", "extern void Zzz{i}();"),
     "links_to_comms": at_top("platform p{i} WSF_PLATFORM add comm c WSF_COMM_RCVR internal_link c end_comm end_platform"),
 }  # fmt: skip
 
@@ -126,6 +129,17 @@ def test_four_times_the_input_costs_about_four_times_as_much(name, monkeypatch):
     small, large = (cost(text(count), name in VALID) for count in (50, 200))
     assert large[0] < 4.5 * small[0]
     assert large[1] < 5 * small[1]
+
+
+def test_inherited_scripts_are_compiled_once_for_unlike_platforms(monkeypatch):
+    translate = Mock(wraps=compiler.translate)
+    monkeypatch.setattr(compiler, "translate", translate)
+    base = within(
+        "platform_type T WSF_PLATFORM {} end_platform_type ", "script void F{i}() end_script"
+    )
+    text = both(base, at_top("platform p{i} T script void G{i}() end_script end_platform"))
+    assert checked(text(20)).scenario
+    assert translate.call_count == 20 + 20
 
 
 def test_a_stray_word_looks_at_few_of_the_lines_after_it(monkeypatch):
