@@ -50,7 +50,10 @@ class Finding(NamedTuple):
 
 def advice(event: Record) -> str:
     is_loss = event["event"] in ("MESSAGE_DISCARDED", "EXCHANGE_REQUEST_FAILED")
-    return _ADVICE.get(event.get("reason", ""), "") if is_loss else ""
+    reason = event.get("reason", "")
+    if reason == "busy" and _is_out_of_reach(event):  # then waiting would not have helped
+        reason = "too_far"
+    return _ADVICE.get(reason, "") if is_loss else ""
 
 
 def obstacles(connection: Connection, event: Record) -> list[Finding]:
@@ -63,6 +66,11 @@ def obstacles(connection: Connection, event: Record) -> list[Finding]:
     if name == "EXCHANGE_REQUEST_FAILED":
         return list(_shortage(connection, event))
     return []
+
+
+def _is_out_of_reach(failure: Record) -> bool:
+    distance, limit = failure.get("distance"), failure.get("proximity_limit")
+    return distance is not None and limit is not None and distance > limit
 
 
 def _position(event: Record) -> Record:
@@ -101,12 +109,10 @@ def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
         iter(events_where(connection, clause, exchange=failure.get("exchange"))), failure
     )
     asked = {"item": request.get("item"), "seq": request["seq"]}
-    nearest, limit = failure.get("nearest"), failure.get("proximity_limit")
-    if nearest and limit is not None and failure.get("reason") == "too_far":
-        apart = figure(round(failure.get("distance") or 0.0, 3))
-        yield Finding(
-            f"{nearest} was {apart} m away, and `proximity_limit` allows {figure(limit)} m"
-        )
+    nearest = failure.get("nearest")
+    if nearest and _is_out_of_reach(failure):
+        apart, limit = figure(round(failure["distance"], 3)), figure(failure["proximity_limit"])
+        yield Finding(f"{nearest} was {apart} m away, and `proximity_limit` allows {limit} m")
     holders = sorted(_holders(connection, request), key=lambda each: each[0] != nearest)
     rank = {platform: position for position, (platform, _) in enumerate(holders)}
     if failure.get("reason") == "busy":

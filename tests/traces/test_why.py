@@ -3,6 +3,7 @@ import math
 import shutil
 
 import pytest
+from models.sketches import giver, taker, text_of
 from support import CASES
 
 from afsim_lite import api
@@ -63,6 +64,14 @@ def test_a_failed_request(sample, command):
         "held 980 DIESEL",
         "`wait_in_line true`",
     )
+
+
+def test_a_busy_offeror_out_of_reach_is_not_worth_waiting_for(tmp_path, command):
+    far = taker("far", t="proximity_limit 100 m wait_in_line true", body="altitude 250 m")
+    (tmp_path / "s.txt").write_text(text_of(giver(t="rate 1"), taker(), far))
+    api.run(tmp_path / "s.txt", trace=tmp_path / "run.jsonl")
+    told = story(command, tmp_path / "run.jsonl", "EXCHANGE_REQUEST_FAILED", "--inputs", tmp_path)
+    assert_in_order(told, "(busy)", "g was 250 m away", "allows 100 m", "help: the two must be")
 
 
 def test_a_request_from_too_far_gives_the_distance(tmp_path, command):
