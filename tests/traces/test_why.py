@@ -68,7 +68,9 @@ def test_a_failed_request(sample, command):
 
 def test_a_busy_offeror_out_of_reach_is_not_worth_waiting_for(tmp_path, command):
     far = taker("far", t="proximity_limit 100 m wait_in_line true", body="altitude 250 m")
-    (tmp_path / "s.txt").write_text(text_of(giver(t="rate 1"), taker(), far))
+    (tmp_path / "s.txt").write_text(
+        f'file_path "{CASES}"\n' + text_of(giver(t="rate 1"), taker(), far)
+    )
     api.run(tmp_path / "s.txt", trace=tmp_path / "run.jsonl")
     told = story(command, tmp_path / "run.jsonl", "EXCHANGE_REQUEST_FAILED", "--inputs", tmp_path)
     assert_in_order(told, "(busy)", "g was 250 m away", "allows 100 m", "help: the two must be")
