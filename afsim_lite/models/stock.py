@@ -23,13 +23,24 @@ class Flow:
         self.is_moving = False
         self.started = 0
         self.ends = 0
+        # How far it is ahead of its rate, so that a level met between two ticks is met exactly.
+        self._lead = 0.0
 
     def moved_by(self, time: int) -> float:
-        if not self.is_moving or time == self.started:
+        if not self.is_moving:
             return 0.0
-        if time >= self.ends:
+        if time >= self.ends and time > self.started:
             return self.quantity
-        return min(self.quantity, self.rate * to_seconds(time - self.started))
+        return min(self.quantity, self.rate * to_seconds(time - self.started) + self._lead)
+
+    def hasten(self, now: int, extra: float) -> float:
+        """Has that much more moved by now, as far as it can; returns how much that was."""
+        if not self.is_moving or now >= self.ends:
+            return 0.0
+        moved = self.moved_by(now)
+        extra = min(max(extra, -moved), self.quantity - moved)
+        self._lead += extra
+        return extra
 
     def cut_short(self, reason: str) -> None:
         """Ends the flow now, because its source is `empty` or its target `full`."""
@@ -79,16 +90,15 @@ class Stock:
         self._scheduler = scheduler
         self._booked = level
         self._settled = scheduler.now
-        # Less than `burn_rate` while the stock is empty and burns only what comes in.
+        # Less than `burn_rate` while the stock is starved: empty, and burning only what comes in.
         self._burning = 0.0
+        self._is_starved = False
         # How far round-off may have carried the level; anything this near a bound is at it.
         self._slack = 0.0
         self._marks: list[Mark] = []
         self._timer: Call | None = None
         self._origin = ""
         self._due_level = 0.0
-        # What was borrowed to put the level exactly on a mark, until a flow ends.
-        self._borrowed = 0.0
 
     def level(self) -> float:
         return self._bounded(self._level_at(self._scheduler.now))
@@ -116,7 +126,6 @@ class Stock:
         if level != before:
             self.adjusted += level - before
             self._pin(level)
-            self._borrowed = 0.0
         self.replan()
         self._cut_promises(self.outflows, level, "empty")
         self._cut_promises(self.inflows, self.capacity - level, "full")
@@ -161,8 +170,6 @@ class Stock:
         is_inflow = flow in self.inflows
         (self.inflows if is_inflow else self.outflows).remove(flow)
         self._book(moved if is_inflow else -moved)
-        self._book(-self._borrowed)
-        self._borrowed = 0.0
         if not self.inflows and not self.outflows:
             self._booked = self.level()
         self.replan()
@@ -172,6 +179,8 @@ class Stock:
         now = self._scheduler.now
         if self._burning > 0.0 and now > self._settled:
             burned = self._burning * to_seconds(now - self._settled)
+            if self._is_starved:  # it burns all that came, to the last hair
+                burned += self._level_at(now)
             self.burned += burned
             self._book(-burned)
         self._settled = now
@@ -185,9 +194,8 @@ class Stock:
         level = self.level()
         self.history.step(self._scheduler.now, level)
         inflow, outflow = _total_rate(self.inflows), _total_rate(self.outflows)
-        self._burning = self.burn_rate
-        if level == 0.0 and outflow == 0.0:
-            self._burning = min(self.burn_rate, inflow)
+        self._is_starved = level == 0.0 and outflow == 0.0 and inflow <= self.burn_rate
+        self._burning = inflow if self._is_starved else self.burn_rate
         slope = inflow - outflow - self._burning
         if self.recorder is not None:
             self.recorder.record(level, slope)
@@ -215,13 +223,7 @@ class Stock:
     def _meet_due_level(self) -> None:
         self.settle()
         level = self._due_level
-        # The clock rounds to a tick, so the level misses its mark by a hair.
-        miss = self._level_at(self._scheduler.now) - level
-        if self._burning > 0.0:
-            self.burned += miss
-        elif 0.0 < level < self.capacity:
-            self._borrowed -= miss
-        self._pin(level)
+        self._make_up_to(level)
         reached = [mark for mark in self._marks if mark.is_armed and level <= mark.level]
         for mark in reached:
             mark.is_armed = False
@@ -234,6 +236,22 @@ class Stock:
         self.notify()
         for mark in reached:
             mark.watcher.mark_reached(mark.name)
+
+    def _make_up_to(self, level: float) -> None:
+        """The clock rounds to a tick, so the level misses by a hair, which what moves it takes."""
+        now = self._scheduler.now
+        miss = self._level_at(now) - level
+        if level == self.capacity:
+            for flow in self.inflows:
+                miss += flow.hasten(now, -miss)
+        else:
+            for flow in self.outflows:
+                miss -= flow.hasten(now, miss)
+        if self._burning > 0.0:
+            self.burned += miss
+        elif 0.0 < level < self.capacity and miss < -self._noise(level):
+            level += miss  # a flow that ended in this tick has truly gone past the mark
+        self._pin(level)
 
     def _arm_marks(self, level: float) -> None:
         for mark in self._marks:
