@@ -85,6 +85,9 @@ class Mover(Part):
         """Takes the plan's next course. `here` is the exact place of an arrival, if this is one."""
         self.take_course(here)
         lead_followers(self.platform)
+        pacemaker = self.plan.pacemaker
+        if pacemaker is not None and pacemaker is not self.platform:
+            lead_followers(pacemaker)  # the change has gone round a ring, and altered its course
 
     def standing(self) -> Course:
         return Course(self.here, self.scheduler.now, self.platform.heading())

@@ -13,6 +13,7 @@ from afsim_lite.models.motion.route import Route
 
 if TYPE_CHECKING:
     from afsim_lite.models.motion.mover import Mover
+    from afsim_lite.models.platform import Platform
 
 
 class Plan:
@@ -20,6 +21,8 @@ class Plan:
 
     def __init__(self, mover: Mover) -> None:
         self.mover = mover
+        # In a ring of pursuers: the platform whose course this one is on, if it is on the move.
+        self.pacemaker: Platform | None = None
 
     def choose(self) -> tuple[Course, float]:
         """The course to take from here, and the seconds until `arrive`."""

@@ -53,6 +53,7 @@ class Pursuit(Plan):
     def choose(self) -> tuple[Course, float]:
         mover, target = self.mover, self.target
         self._is_meeting = False
+        self.pacemaker = None
         if not target.is_valid:
             return mover.standing(), math.inf
         distance = mover.platform.location().ground_range_to(target.location())
@@ -61,9 +62,10 @@ class Pursuit(Plan):
         elif not self._has_met:
             self._is_meeting = True
             return mover.standing(), 0.0
-        elif self.is_in_ring:
+        elif self.is_in_ring and self._pacemaker_ahead() is None:
             return mover.standing(), math.inf
         elif target.course.speed <= mover.speed:
+            self.pacemaker = self._pacemaker_ahead()
             if self._stays_below():
                 return Shadow(target.course, mover.platform.location().altitude), math.inf
             return target.course, math.inf
@@ -98,10 +100,17 @@ class Pursuit(Plan):
 
     def _close_in(self, distance: float) -> tuple[Course, float]:
         """In a ring no course is worth predicting, since each one answers another."""
+        self.pacemaker = self.mover.platform
         other = self.target.mover
         closing = self.mover.speed + (other.speed if other and other.is_free() else 0.0)
         course = self.mover.towards(self._reachable(self.target.location()))
         return course, max(distance / closing, 1e-9)
+
+    def _pacemaker_ahead(self) -> Platform | None:
+        """A ring that has come together has none, or it would keep itself going for ever."""
+        other = self.target.mover
+        pacemaker = other.plan.pacemaker if self.is_in_ring and other is not None else None
+        return None if pacemaker is self.mover.platform else pacemaker
 
     def _stays_below(self) -> bool:
         other = self.target.mover
