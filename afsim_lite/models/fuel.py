@@ -60,6 +60,9 @@ class Fuel(Part):
     def set_consumption_rate(self, rate: float) -> None:
         self.consumption_rate = rate
         self.platform.fuel.set_burn_rate(rate if self.on else 0.0)
+        is_under_way = self._is_initialized and not self.world.is_initializing
+        if is_under_way and self._last_emptied is None and self._is_dry():
+            self._note_dry()  # it has been empty from the start, but had nothing to burn
 
     def switch(self, on: bool) -> None:
         super().switch(on)
@@ -79,7 +82,7 @@ class Fuel(Part):
 
     def restart_metrics(self) -> None:
         self.platform.fuel.restart_metrics()
-        self._empty_at = self._last_emptied if self._is_dry() else None
+        self._empty_at = self._last_emptied if self.platform.fuel.level() == 0.0 else None
 
     def write_metrics(self, metrics: Metrics) -> None:
         stock = self.platform.fuel
