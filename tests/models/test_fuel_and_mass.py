@@ -165,3 +165,24 @@ def test_a_fuel_hook_may_delete_the_platform_in_mid_transfer():
     result = run(giver(t=f"{EXCLUSIVE} rate 2", body=part), taker())
     assert result.lines == ["20 r cancelled 20"]
     assert result.metrics["g.fuel.remaining"] == 80
+
+
+def test_a_warm_up_keeps_the_time_at_which_a_tank_that_does_not_burn_was_emptied():
+    result = run(platform("p", fuel("maximum_quantity 10 kg")), set_fuel(5, 0), warmup=10)
+    assert values(result, "p.fuel", "ran_dry empty_at") == [1, 5]
+
+
+def test_an_empty_tank_runs_dry_when_it_is_first_to_burn():
+    start = at(7, 'P("p").Fuel().SetConsumptionRate(1);')
+    result = run(platform("p", fuel("initial_quantity 0 kg")), start)
+    assert values(result, "p.fuel", "ran_dry empty_at") == [1, 7]
+
+
+def test_a_plain_hook_restocks_the_container_that_is_the_fuel():
+    meter = """container meter commodity OIL quantity 30 end_commodity end_container
+        transactor take container_name meter is_requestor hook_to_fuel true end_transactor"""
+    meter += " " + at(1, 'PROCESSOR.FindTransactor("take").RequestAll();')
+    tanker = giver("h", 0, 100, reserves=False, t=f"auto_reserve true {EXCLUSIVE}", x=meter)
+    result = run(giver(t="rate 1"), tanker, events=True)
+    assert (31, "h", True) in fields(result, "PLATFORM_CAPABILITY_CHANGED", "time platform present")
+    assert "never-filled" not in [each["code"] for each in problems(text_of(tanker), "warning")]

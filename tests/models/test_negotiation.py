@@ -341,6 +341,25 @@ def test_nobody_in_line_times_out_within_10_s_of_a_transfer(seed):
         assert time == pytest.approx(latest_end + 10)
 
 
+def test_an_offeror_that_is_turned_on_again_serves_the_line():
+    blink = at(15, 'X("g").TurnOff();'), at(16, 'X("g").TurnOn();')
+    result = run(giver(t="rate 1"), taker("a"), taker("b", t=PATIENT), *blink)
+    assert result.lines == ["15 a cancelled 5", "56 b completed 40"]
+
+
+def test_the_reason_describes_the_start_of_the_time_out():
+    drained = at(20, 'C("g").SetCurrentQuantity(0);'), at(25, 'T("g").Cancel();')
+    result = run(giver(t="rate 1"), taker("a"), taker("b", t=PATIENT), *drained)
+    assert result.lines == ["20 a cancelled 10", "30 b empty"]
+
+
+def test_a_request_that_finds_its_container_full_is_no_failure_of_the_offeror():
+    ask_and_fill = at(10, 'T("r").RequestAll(); C("r").SetCurrentQuantity(40);')
+    result = run(giver(), taker(asks=None), ask_and_fill)
+    assert result.lines == ["10 r full"]
+    assert [result.metrics[f"{name}.x.t.failed"] for name in "gr"] == [0, 1]
+
+
 def test_a_line_waits_on_when_one_of_two_offerors_that_free_together_is_empty():
     waiting = [taker(name, 20, t=PATIENT) for name in "abcd"]
     result = run(giver(level=20, t="rate 1"), giver("h", t="rate 1"), *waiting)

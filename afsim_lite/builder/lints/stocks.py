@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 
 from afsim_lite.builder.lints import calls
 from afsim_lite.builder.lints.survey import Survey, unanimous
@@ -15,6 +16,7 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
     stocks: dict[tuple[Station, str], list[Trader]] = {}
     for trader in survey.traders:
         stocks.setdefault((trader.station, trader.container.name), []).append(trader)
+    _add_hooked_traders(stocks, survey)
     offered = [each for each in stocks.values() if any(t.settings.is_offeror for t in each)]
     # By item: the most that can ever be handed out.
     supply: dict[tuple[str, bool], float] = defaultdict(float)
@@ -30,6 +32,16 @@ def warnings(survey: Survey) -> Iterator[Diagnostic]:
         for each in stocks.values()
     ):
         yield _never_drained(traders)
+
+
+def _add_hooked_traders(stocks: dict[tuple[Station, str], list[Trader]], survey: Survey) -> None:
+    """A plain hook fills or drains the container that is its platform's mass, too."""
+    for mass in ("fuel", "payload"):
+        exclusive, plain = attrgetter(f"exclusive_hook_to_{mass}"), attrgetter(f"hook_to_{mass}")
+        claimed = {each.station.group: each for each in survey.traders if exclusive(each.settings)}
+        for trader in survey.traders:
+            if plain(trader.settings) and (owner := claimed.get(trader.station.group)):
+                stocks[owner.station, owner.container.name].append(trader)
 
 
 def _is_scripted(trader: Trader, survey: Survey) -> bool:

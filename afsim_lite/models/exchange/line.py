@@ -26,8 +26,6 @@ class Line:
         return len(self._tickets) > 0
 
     def join(self, requestor: Requestor) -> None:
-        if requestor in self._tickets:
-            return
         self._issued += 1
         self._tickets[requestor] = self._issued
         self._platforms.add(requestor.platform)

@@ -97,6 +97,13 @@ class ExchangeProcessor(Processor):
                         total += sum([f.quantity for f in each.stock.inflows if f is each.exchange])
         return total
 
+    def switch(self, on: bool) -> None:
+        was_on = self.on
+        super().switch(on)
+        if self.on and not was_on:
+            for offeror in self._offerors:
+                offeror.call_next()
+
     def drop_work(self) -> None:
         self._cancel_all("off")
 

@@ -102,7 +102,7 @@ class Requestor(Transactor):
             self.wait_for([search.winner])
         elif search.busy:
             self.wait_for(search.busy)
-        else:
+        elif not self._time_out.is_pending():
             self._search = search
             self.suppliers.timing_out.join(self)
             self.start_time_out()

@@ -143,7 +143,7 @@ class Transactor(Party):
             self._completed += 1
         elif exchange.outcome == CANCELLED:
             self._cancelled += 1
-        else:
+        elif not self.settings.is_offeror:
             self._failed += 1
         if exchange.is_moving:
             self._transferring.step(self.scheduler.now, 0.0)
@@ -151,6 +151,8 @@ class Transactor(Party):
 
     def conclude(self, exchange: Exchange, callback: str) -> None:
         self.stock.notify()
+        for mass in self.hooked_masses:  # it may be another container's level
+            mass.notify()
         script = self.processor.own.callbacks.get(callback)
         if script is not None and self.platform.is_valid:
             self.processor.call(script, (exchange.query(),))
