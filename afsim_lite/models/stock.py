@@ -8,43 +8,10 @@ from typing import Final, final
 from afsim_lite.kernel.clock import to_seconds, to_ticks
 from afsim_lite.kernel.gauge import Gauge
 from afsim_lite.kernel.scheduler import Call, Scheduler
+from afsim_lite.models.flow import NO_END, Flow, first_end, total_rate
 
 # A generous bound on the relative error that one floating-point operation adds.
 ROUND_OFF: Final = 1e-15
-NO_END: Final = -1
-
-
-class Flow:
-    """A quantity on its way from one stock to another; until it starts, it is only a promise."""
-
-    def __init__(self) -> None:
-        self.quantity = 0.0
-        self.rate = 0.0
-        self.is_moving = False
-        self.started = 0
-        self.ends = 0
-        # How far it is ahead of its rate, so that a level met between two ticks is met exactly.
-        self._lead = 0.0
-
-    def moved_by(self, time: int) -> float:
-        if not self.is_moving:
-            return 0.0
-        if time >= self.ends and time > self.started:
-            return self.quantity
-        return min(self.quantity, self.rate * to_seconds(time - self.started) + self._lead)
-
-    def hasten(self, now: int, extra: float) -> float:
-        """Has that much more moved by now, as far as it can; returns how much that was."""
-        if not self.is_moving or now >= self.ends:
-            return 0.0
-        moved = self.moved_by(now)
-        extra = min(max(extra, -moved), self.quantity - moved)
-        self._lead += extra
-        return extra
-
-    def cut_short(self, reason: str) -> None:
-        """Ends the flow now, because its source is `empty` or its target `full`."""
-        raise NotImplementedError
 
 
 class StockWatcher:
@@ -193,7 +160,7 @@ class Stock:
         """Works out the new slope, and when the level will next meet a mark or a bound."""
         level = self.level()
         self.history.step(self._scheduler.now, level)
-        inflow, outflow = _total_rate(self.inflows), _total_rate(self.outflows)
+        inflow, outflow = total_rate(self.inflows), total_rate(self.outflows)
         self._is_starved = level == 0.0 and outflow == 0.0 and inflow <= self.burn_rate
         self._burning = inflow if self._is_starved else self.burn_rate
         slope = inflow - outflow - self._burning
@@ -289,7 +256,7 @@ class Stock:
         """Whether the level gets beyond `bound` before a flow ends, which brings a new plan."""
         if self._booked == math.inf or bound == math.inf:
             return False
-        end = _first_end(self.outflows, _first_end(self.inflows, NO_END))
+        end = first_end(self.outflows, first_end(self.inflows, NO_END))
         return end == NO_END or (self._level_at(end) - bound) * direction > self._noise(bound)
 
     def _level_at(self, time: int) -> float:
@@ -330,18 +297,3 @@ class Stock:
         if self.capacity < math.inf and level >= self.capacity - self._noise(self.capacity):
             return self.capacity
         return level
-
-
-def _first_end(flows: list[Flow], so_far: int) -> int:
-    for flow in flows:
-        if flow.is_moving and (so_far == NO_END or flow.ends < so_far):
-            so_far = flow.ends
-    return so_far
-
-
-def _total_rate(flows: list[Flow]) -> float:
-    total = 0.0
-    for flow in flows:
-        if flow.is_moving and flow.ends > flow.started:
-            total += flow.rate
-    return total

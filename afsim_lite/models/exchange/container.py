@@ -8,8 +8,9 @@ from afsim_lite.kernel.metrics import Metrics
 from afsim_lite.kernel.streams import mean_of
 from afsim_lite.models.exchange.pace import Pace, read_pace
 from afsim_lite.models.exchange.tender import Tender
+from afsim_lite.models.flow import Flow
 from afsim_lite.models.host import Variable
-from afsim_lite.models.stock import Flow, Stock
+from afsim_lite.models.stock import Stock
 
 if TYPE_CHECKING:
     from afsim_lite.models.exchange.processor import ExchangeProcessor

@@ -17,7 +17,7 @@ from afsim_lite.models.events import (
     EXCHANGE_REQUEST_FAILED,
 )
 from afsim_lite.models.exchange.tender import Query, Tender, slower
-from afsim_lite.models.stock import Flow
+from afsim_lite.models.flow import Flow
 
 if TYPE_CHECKING:
     from afsim_lite.models.exchange.processor import ExchangeProcessor
