@@ -28,6 +28,8 @@ _ADVICE = {
     "queue_full": "a higher `queue_limit`, or faster service, would have let it wait",
     "servers_busy": "with `queuing_method none` nothing waits; raise `number_of_servers`, "
     "or choose another method",
+    "transmitter_busy": "with `queuing_method none` nothing waits; raise `transfer_rate`, "
+    "or choose another method",
     "no_route": "the recipient must exist, and have a comm on the same network that can receive; "
     "this comm must be able to send",
     "out_of_range": "the recipient was beyond this comm's `maximum_range`",
@@ -53,6 +55,8 @@ def advice(event: Record) -> str:
     reason = event.get("reason", "")
     if reason == "busy" and _is_out_of_reach(event):  # then waiting would not have helped
         reason = "too_far"
+    if reason == "servers_busy" and event.get("recipient"):  # a comm has no `number_of_servers`
+        reason = "transmitter_busy"
     return _ADVICE.get(reason, "") if is_loss else ""
 
 
@@ -63,7 +67,7 @@ def obstacles(connection: Connection, event: Record) -> list[Finding]:
     if name == "MESSAGE_DISCARDED" and reason == "off":
         switch = _last_switch_off(connection, event)
         return [Finding(sentence(switch) if switch else f"{place(event)} began as `off`", switch)]
-    if name == "EXCHANGE_REQUEST_FAILED":
+    if name == "EXCHANGE_REQUEST_FAILED" and reason != "full":
         return list(_shortage(connection, event))
     return []
 
@@ -113,7 +117,7 @@ def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
     if nearest and _is_out_of_reach(failure):
         apart, limit = figure(round(failure["distance"], 3)), figure(failure["proximity_limit"])
         yield Finding(f"{nearest} was {apart} m away, and `proximity_limit` allows {limit} m")
-    holders = sorted(_holders(connection, request), key=lambda each: each[0] != nearest)
+    holders = sorted(_holders(connection, request, nearest), key=lambda each: each[0] != nearest)
     rank = {platform: position for position, (platform, _) in enumerate(holders)}
     if failure.get("reason") == "busy":
         clause = """step = 'SUPPLIED' AND item = $item AND seq < $seq AND exchange NOT IN (
@@ -125,8 +129,8 @@ def _shortage(connection: Connection, failure: Record) -> Iterator[Finding]:
             yield Finding(f"{text} (exchange {each.get('exchange')})", each)
     for _, finding in holders[:MOST_LISTED]:
         yield finding
-    if holders:
-        yield from _meanwhile(connection, holders[0][0], request["seq"], failure["seq"])
+    if holder := nearest or next(iter(rank), None):
+        yield from _meanwhile(connection, holder, request["seq"], failure["seq"])
 
 
 def _meanwhile(connection: Connection, holder: str, asked: int, failed: int) -> Iterator[Finding]:
@@ -139,10 +143,13 @@ def _meanwhile(connection: Connection, holder: str, asked: int, failed: int) -> 
         yield Finding(f"while it waited, {sentence(each)}", each)
 
 
-def _holders(connection: Connection, request: Record) -> list[tuple[str, Finding]]:
+def _holders(
+    connection: Connection, request: Record, offeror: str | None
+) -> list[tuple[str, Finding]]:
     """The others that stocked the item when it was asked for, nearest first.
 
-    A trace does not say which of them are offerors, so those that only ever ask are left out.
+    A trace does not say which of them are offerors, so those that only ever ask are left out,
+    but for the one that is known to be an `offeror`.
     """
     query = """
         WITH known AS MATERIALIZED (
@@ -153,13 +160,13 @@ def _holders(connection: Connection, request: Record) -> list[tuple[str, Finding
             arg_max(level + slope * ($time - time), seq)
         FROM known WHERE level IS NOT NULL AND seq < $seq AND platform NOT IN (
             SELECT platform FROM known WHERE event = 'PLATFORM_DELETED' AND seq < $seq
-            UNION (SELECT requestor FROM known WHERE requestor IS NOT NULL
+            UNION (SELECT requestor FROM known WHERE requestor != $offeror
                 EXCEPT SELECT offeror FROM known))
             AND platform != $requestor
         GROUP BY platform, part, stock ORDER BY max(seq)
     """
     asked = {name: request.get(name) for name in ("item", "seq", "time", "requestor")}
-    stocks = list(rows_of(connection, query, asked))
+    stocks = list(rows_of(connection, query, {**asked, "offeror": offeror or ""}))
     distances = distances_from_requestor(connection, request, [row[0] for row in stocks])
     found = []
     for platform, part, stock, seq, time, source, level in stocks:

@@ -204,7 +204,8 @@ def _add_exchanges(stats: TraceStats, connection: Connection, warmup: float) -> 
     for item, *names, ending, reason, count, moved in _named(totals, 9):
         stats.items[item][ending] += count
         stats.moved[item] += moved
-        for side in (names[:3], names[3:]):
+        # A request can fail after an offer, which is no failure of the offeror's.
+        for side in [names[:3]] if ending == "failed" else [names[:3], names[3:]]:
             if all(side):
                 stats.transactors[tuple(side)][ending] += count
         if ending == "failed":

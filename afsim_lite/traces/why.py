@@ -22,6 +22,8 @@ OPENING = 5
 # Events that take time to bring their consequence about; any other delay is a timer's.
 _LASTING = ("MESSAGE_QUEUED", "MESSAGE_PROCESSING_STARTED", "MESSAGE_TRANSMITTED")
 _GRADUAL = ("WAYPOINT_REACHED", "COURSE_CHANGED", "FUEL_EVENT", "LEVEL_CHANGED")
+# These need no timer, and nor does the end of a transfer: a PDU comes, or a stock runs out.
+_UNTIMED = ("DIS_PDU_RECEIVED", "DIS_PROBLEM", "PLATFORM_CAPABILITY_CHANGED")
 
 
 class Story(NamedTuple):
@@ -92,7 +94,7 @@ def _link(cause: Record | None, event: Record) -> str:
     later = f"{figure(delay / ONE_SECOND)} s {'later' if cause else 'into the run'}"
     if delay == 0 or event["event"] in (*_GRADUAL, "SIMULATION_COMPLETE"):
         return ""
-    if event["event"] in ("DIS_PDU_RECEIVED", "DIS_PROBLEM"):
+    if event["event"] in _UNTIMED or (event.get("step") == "CANCEL" and event.get("offeror")):
         return later
     if event["event"] == "PLATFORM_ADDED":
         return f"{later}, its `creation_time` came"

@@ -2,7 +2,8 @@ import json
 import math
 
 import pytest
-from support import ROOT
+from models.sketches import at, giver, taker, text_of
+from support import CASES, ROOT
 
 from afsim_lite import api
 from afsim_lite.traces.reader import read_trace
@@ -143,3 +144,11 @@ def test_tables(sample, command):
     assert ["DIESEL", "2", "0", "1", "0", "400"] in rows
     assert ["hasty.DIESEL:", "busy", "1"] in rows
     assert "more; --limit" in command("stats", sample, "--limit", 2).stdout
+
+
+def test_a_request_that_fails_after_an_offer_is_not_the_offerors_failure(tmp_path):
+    late = taker("late", asks=11, t="wait_in_line true")
+    text = text_of(giver(t="rate 1"), taker(), late, at(20, 'C("late").SetCurrentQuantity(40);'))
+    (tmp_path / "s.txt").write_text(f'file_path "{CASES}"\n{text}')
+    check_agreement(tmp_path / "s.txt", tmp_path / "run.jsonl", end_time=100)
+    assert trace_stats(read_trace(tmp_path / "run.jsonl")).failures == {("late", "OIL", "full"): 1}

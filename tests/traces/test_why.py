@@ -3,7 +3,7 @@ import math
 import shutil
 
 import pytest
-from models.sketches import giver, taker, text_of
+from models.sketches import at, fuel, giver, taker, text_of
 from support import CASES
 
 from afsim_lite import api
@@ -66,14 +66,74 @@ def test_a_failed_request(sample, command):
     )
 
 
-def test_a_busy_offeror_out_of_reach_is_not_worth_waiting_for(tmp_path, command):
+def trade(traced, *pieces):
+    return traced(f'file_path "{CASES}"\n' + text_of(*pieces), end_time=100)
+
+
+def test_a_busy_offeror_out_of_reach_is_not_worth_waiting_for(traced, command):
     far = taker("far", t="proximity_limit 100 m wait_in_line true", body="altitude 250 m")
-    (tmp_path / "s.txt").write_text(
-        f'file_path "{CASES}"\n' + text_of(giver(t="rate 1"), taker(), far)
-    )
-    api.run(tmp_path / "s.txt", trace=tmp_path / "run.jsonl")
-    told = story(command, tmp_path / "run.jsonl", "EXCHANGE_REQUEST_FAILED", "--inputs", tmp_path)
+    told = story(command, trade(traced, giver(t="rate 1"), taker(), far), "EXCHANGE_REQUEST_FAILED")
     assert_in_order(told, "(busy)", "g was 250 m away", "allows 100 m", "help: the two must be")
+
+
+def test_an_offeror_that_has_only_asked_so_far_is_listed(traced, command):
+    offeror = "transactor out container_name c is_offeror auto_reserve true end_transactor"
+    path = trade(traced, taker(), taker("depot", asks=30, x=offeror), taker("buyer", asks=30))
+    told = story(command, path, "EXCHANGE_REQUEST_FAILED")
+    assert_in_order(told, "depot, had nothing to give", "depot, about 0 m away, held 0 OIL")
+    assert "buyer" not in told
+
+
+def test_no_supplier_is_blamed_for_a_container_that_filled_up(traced, command):
+    late = taker("late", asks=11, t="wait_in_line true")
+    path = trade(
+        traced, giver(t="rate 1"), taker(), late, at(20, 'C("late").SetCurrentQuantity(40);')
+    )
+    told = story(command, path, "EXCHANGE_REQUEST_FAILED")
+    assert "(full)" in told
+    assert "in the way" not in told
+
+
+def test_a_stock_that_runs_out_is_no_timer(traced, command):
+    tanker = giver(
+        t="auto_reserve true exclusive_hook_to_fuel",
+        reserves=False,
+        body=fuel("maximum_quantity 100 kg consumption_rate 2 kg/sec"),
+    )
+    path = trade(traced, tanker)
+    *_, lost = (each for each in read_trace(path) if each["event"] == "PLATFORM_CAPABILITY_CHANGED")
+    told = command("why", path, lost["seq"]).stdout
+    assert "at 50 s: g lost the capability" in told
+    assert "timer" not in told
+
+
+def test_a_transfer_that_another_has_drained_is_not_ended_by_a_timer(traced, command):
+    second = "transactor u container_name c is_offeror auto_reserve true rate 1 end_transactor"
+    tanker = giver(
+        t="rate 1 exclusive_hook_to_fuel",
+        x=second,
+        body=fuel("maximum_quantity 100 kg consumption_rate 2 kg/sec"),
+    )
+    path = trade(traced, tanker, taker(asks=1), taker("next", asks=2))
+    # After 2 s, 4 kg are burned and 1 kg given; the rest goes at 4 kg a second.
+    ends = [each for each in read_trace(path) if each.get("step") == "CANCEL"]
+    assert [each["time"] for each in ends] == [2 + 95 / 4] * 2
+    for end in ends:
+        links = [
+            line for line in command("why", path, end["seq"]).stdout.splitlines() if "later" in line
+        ]
+        assert links[-1].strip() == "(23.75 s later)"
+
+
+def test_a_comm_is_not_told_to_add_servers(traced, command):
+    text = """platform a WSF_PLATFORM
+       add comm radio WSF_COMM_XMTR transfer_rate 1 bits/sec queuing_method none end_comm
+       add processor s LITE_MESSAGE_SOURCE
+          interval 1 sec  message_size 8 bits  external_link platform b via radio
+       end_processor
+    end_platform
+    platform b WSF_PLATFORM add comm radio WSF_COMM_RCVR end_comm end_platform"""
+    assert "raise `transfer_rate`" in story(command, traced(text), "MESSAGE_DISCARDED")
 
 
 def test_a_request_from_too_far_gives_the_distance(tmp_path, command):
