@@ -5,6 +5,9 @@ import random
 import pytest
 from support import problems, simulate
 
+LEAVING = """add mover WSF_AIR_MOVER at_end_of_path remove end_mover
+    route position 0n 0e speed 100 m/s position 0n 0.01e end_route"""
+
 
 def desk(source="interval 2 sec", queue="", time="constant time 5 sec", rest=""):
     return f"""platform p WSF_PLATFORM count 4
@@ -24,7 +27,7 @@ def test_a_load_of_exactly_one(warned):
     text = desk(
         "interval exponential 0.3 sec", time="uniform minimum_time 0.1 s maximum_time 1.1 s"
     )
-    assert "at least 3 servers" in warned(text, "overloaded-queue", "is 1,")
+    assert "at least 3 servers" in warned(text, "overloaded-queue", "is 1, so it has no time")
 
 
 @pytest.mark.parametrize(
@@ -39,6 +42,7 @@ def test_a_load_of_exactly_one(warned):
         desk(queue="number_of_servers infinite"),
         desk(rest='execute at_time 9 sec PLATFORM.Processor("s").TurnOff(); end_execute'),
         desk(rest="execute at_time 9 sec PLATFORM.DeletePlatform(); end_execute"),
+        desk(rest=LEAVING),
     ],
 )
 def test_no_overload_is_known(warned, text):
@@ -49,6 +53,31 @@ def test_a_full_queue_spares_the_next(warned):
     second = """add processor next WSF_DELAY_PROCESSOR number_of_servers 1
         time_distribution constant time 2.4 sec end_processor"""
     warned(desk(queue="internal_link next", rest=second), "overloaded-queue")
+
+
+def test_a_full_priority_queue_may_let_none_of_a_kind_through(warned):
+    rest = """add processor urgent LITE_MESSAGE_SOURCE
+            interval 2 sec message_type URGENT message_priority 1 internal_link q end_processor
+        add processor next WSF_MESSAGE_PROCESSOR number_of_servers 1 delay_time 9 sec
+            process select type URGENT end_select ignore_message end_process end_processor"""
+    text = desk(queue="queuing_method priority internal_link next", rest=rest)
+    assert "`p-1.q`" in warned(text, "overloaded-queue")
+
+
+@pytest.mark.parametrize(
+    "absent",
+    ["creation_time 2 hr", "execute at_time 9 sec PLATFORM.DeletePlatform(); end_execute", LEAVING],
+)
+def test_a_recipient_that_is_not_there_loads_no_transmitter(warned, absent):
+    listener = """WSF_PLATFORM commander hq add comm radio WSF_COMM_RCVR internal_link sink end_comm
+        add processor sink WSF_SCRIPT_PROCESSOR end_processor"""
+    text = f"""platform hq WSF_PLATFORM
+        add comm radio WSF_COMM_XMTR transfer_rate 8 bits/sec end_comm # !
+        add processor s LITE_MESSAGE_SOURCE interval 1 sec message_size 6 bits
+            report_to subordinates via radio end_processor end_platform
+        platform a {listener} end_platform platform b {listener} {{}} end_platform end_time 1 hr"""
+    warned(text.format(""), "overloaded-queue", "is 1.5,")
+    warned(text.format(absent))
 
 
 def test_a_periodic_script_is_a_known_source(warned):

@@ -149,7 +149,7 @@ def test_a_recipient_without_a_comm(warned):
 def test_subordinates_on_two_networks(warned):
     troops = on_network("b", "default", "commander a") + on_network("c", "red", "commander a")
     link = "report_to subordinates via radio"
-    assert "`c`" in warned(sender(link) + troops, "different-networks")
+    assert "nothing reaches `c`" in warned(sender(link) + troops, "different-networks")
     warned(sender(link, "add comm red WSF_COMM_XMTR network_name red end_comm") + troops)
 
 

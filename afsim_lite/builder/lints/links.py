@@ -173,7 +173,7 @@ def _unreachable(use: Use, sender: Station, group: Group) -> Diagnostic:
     whose = name if to is None else listeners[0].label
     return Diagnostic(
         Code.DIFFERENT_NETWORKS,
-        f"this link joins different networks, so nothing arrives: `{sender.label}` is in"
+        f"this link joins different networks, so nothing reaches `{name}`: `{sender.label}` is in"
         f" the network `{network}`, but `{whose}` listens in {theirs}",
         use.span,
         "give both comms the same `network_name`",

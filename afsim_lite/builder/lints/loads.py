@@ -62,6 +62,8 @@ def _demands(
             )
             if station in loads:  # a hair more, so that an equal queue after it is not blamed too
                 rate *= (1.0 - 1e-6) / loads[station]
+                if station.own.queue.queuing_method == "priority":  # some kinds never get a turn
+                    rate = 0.0
         for step in visit.steps:
             if step.copies:
                 rates[step.to] += rate * step.copies
@@ -85,7 +87,7 @@ def _warning(station: Station, load: float, demand: Demand) -> Diagnostic:
         needed = f"a `transfer_rate` above {load * station.own.transfer_rate:.6g} bits/sec"
     else:
         needed = f"at least {math.floor(demand.work / FULL) + 1} servers"
-    outcome = "its queue grows without end" if load * FULL > 1.0 else "it can never catch up"
+    outcome = "its queue grows without end" if load * FULL > 1.0 else "it has no time to spare"
     return Diagnostic(
         Code.OVERLOADED_QUEUE,
         f"the load on `{station.label}` is {load:.3g}, so {outcome}: a message comes every"

@@ -12,7 +12,7 @@ from afsim_lite.builder.lints.calls import Calls
 from afsim_lite.builder.lints.messages import UNKNOWN, Kind, made_by, scripted_rate, selects
 from afsim_lite.builder.lints.times import mean_time
 from afsim_lite.builder.scenario import Scenario
-from afsim_lite.builder.wiring import Recipients, Station, Wiring, has_links
+from afsim_lite.builder.wiring import Group, Recipients, Station, Wiring, has_links
 from afsim_lite.models.delay_processor import DelaySettings
 from afsim_lite.models.links import DEFAULT_CHAIN
 from afsim_lite.models.message_processor import MessageProcessorSettings
@@ -76,6 +76,7 @@ class Traffic:
         self._wiring = wiring
         self._calls = calls
         self._by_place: dict[Place, dict[Kind, Visit]] = {}
+        self._staying: dict[Recipients, int] = {}
         linked = [each for each in wiring.stations if any(map(has_links, each.routes()))]
         for station in linked:
             self._start_at(station)
@@ -92,10 +93,28 @@ class Traffic:
     def _is_steady(self, station: Station) -> bool:
         return (
             station.settings.on
-            and station.group.settings.creation_time <= self._scenario.end_time
             and not self._calls.may(deeds.TURN_OFF, station)
-            and not self._calls.may_befall(deeds.DELETE, station.group)
+            and self._stays(station.group)
         )
+
+    def _stays(self, group: Group) -> bool:
+        """Whether its platforms are sure to be there when the run ends."""
+        mover = group.draft.child("mover")
+        return (
+            group.settings.creation_time <= self._scenario.end_time
+            and not self._calls.may_befall(deeds.DELETE, group)
+            and (mover is None or mover.is_left_out or mover.value("at_end_of_path") != "remove")
+        )
+
+    def _sure_recipients(self, recipients: Recipients) -> int:
+        """A message for a platform that is not there takes none of the transmitter's time."""
+        if recipients not in self._staying:
+            reached = recipients.reached.items()
+            absent = sum(count for comm, count in reached if not self._stays(comm.group))
+            self._staying[recipients] = max(
+                0, recipients.count - absent - (not recipients.is_exact)
+            )
+        return self._staying[recipients]
 
     def _start_at(self, station: Station) -> None:
         made = list(made_by(station, self._scenario))
@@ -134,9 +153,10 @@ class Traffic:
     def _transmit(self, visit: Visit, comm: Station, recipients: Recipients) -> None:
         own, size = comm.own, visit.kind.size
         if own.transfer_rate < math.inf:
-            count = recipients.count - (not recipients.is_exact)
-            visit.work = None if size is None else count * max(size, 0.0) / own.transfer_rate
+            visit.work = None if size is None else max(size, 0.0) / own.transfer_rate
         visit.is_instant = visit.work == 0.0 and own.propagation_speed == math.inf
+        if visit.work:
+            visit.work *= self._sure_recipients(recipients)
         is_sure = self._is_steady(comm) and own.maximum_range == math.inf
         visit.work = visit.work if is_sure else None
         kind = visit.kind if recipients.is_exact else UNKNOWN
