@@ -121,9 +121,8 @@ def for_run(path: str, run_number: int, is_one_of_several: bool) -> str:
     """Puts the run's number for `%d`. Without one it goes before the suffix, so no run is lost."""
     if "%d" in path or not is_one_of_several or _is_stream(path):
         return path.replace("%d", str(run_number))
-    folder, name = os.path.split(path)
-    stem, dot, suffixes = name.partition(".")
-    return os.path.join(folder, f"{stem}-{run_number}{dot}{suffixes}")
+    stem, _ = os.path.splitext(path[:-3] if path.lower().endswith(".gz") else path)
+    return f"{stem}-{run_number}{path[len(stem) :]}"
 
 
 def _create(path: str) -> BinaryIO:

@@ -3,6 +3,8 @@ import csv
 import pytest
 from support import afsim_lite
 
+from afsim_lite.output.files import for_run
+
 SOURCE = """platform =p WSF_PLATFORM
    add processor s LITE_MESSAGE_SOURCE interval 59.96 sec message_type @JOB internal_link t end_processor
    add processor t WSF_SCRIPT_PROCESSOR end_processor
@@ -111,3 +113,16 @@ def test_a_later_run_does_not_overwrite_what_an_earlier_one_read(run):
     done = run(f"number_of_runs 2 {reading}", "--summary", "data%d.txt")
     assert (done.returncode, "`data2.txt` is an input" in done.stderr) == (1, True)
     assert (run.folder / "data2.txt").read_text() == "given"
+
+
+@pytest.mark.parametrize(
+    ("name", "second"),
+    [
+        ("load0.8.json", "load0.8-2.json"),
+        ("v1.2.jsonl.gz", "v1.2-2.jsonl.gz"),
+        ("RUN.JSONL.GZ", "RUN-2.JSONL.GZ"),
+        ("out.d/run", "out.d/run-2"),
+    ],
+)
+def test_a_run_number_goes_before_the_suffix_and_not_into_the_name(name, second):
+    assert for_run(name, 2, is_one_of_several=True) == second
