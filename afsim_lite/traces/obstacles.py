@@ -17,11 +17,14 @@ MOST_LISTED = 5
 _AT_PART = "platform = $platform AND part = $part AND seq < $seq"
 _IS_SWITCH_OFF = "event LIKE '%_TURNED_OFF'"
 # Turning a part off empties it. The margin of time is for round-off; the exact test follows.
+# A service that is due at this very instant is over only if its end has been seen.
 _CROWD = f"""
     SELECT coalesce(max(seq) FILTER ({_IS_SWITCH_OFF}), 0),
         arg_max(if({_IS_SWITCH_OFF}, 0, queue_length), seq),
         list(struct_pack(seq, time, service, message, type, source))
-            FILTER (time + service >= $time * (1 - 1e-12))
+            FILTER (time + service >= $time * (1 - 1e-12)),
+        list(cause) FILTER (time = $time AND event IN
+            ('MESSAGE_PROCESSED', 'MESSAGE_TRANSMITTED', 'MESSAGE_DISCARDED'))
     FROM events WHERE {_AT_PART}
 """
 _ADVICE = {
@@ -88,15 +91,16 @@ def _last_switch_off(connection: Connection, event: Record) -> Record | None:
 
 
 def _crowding(connection: Connection, event: Record) -> Iterator[Finding]:
-    [(switched_off, waiting, starts)] = rows_of(
+    [(switched_off, waiting, starts, ended)] = rows_of(
         connection, _CROWD, {**_position(event), "time": event["time"]}
     )
-    now = event_ticks(event)
+    now, finished = event_ticks(event), set(ended or ())
     serving = [
         (start, end)
         for start in sorted(starts or [], key=itemgetter("seq"))
         if start["seq"] > switched_off
-        and ((end := event_ticks(start) + ticks_of(start["service"])) > now or not start["service"])
+        and start["seq"] not in finished
+        and (end := event_ticks(start) + ticks_of(start["service"])) >= now
     ]
     for start, end in serving[:MOST_LISTED]:
         work = f"message {start['message']} ({start['type']})"

@@ -62,12 +62,15 @@ _MESSAGES = f"""
 """
 _WAITS = "FROM stats_tally WHERE is_wait"
 _LATENCIES = "FROM stats_tally WHERE NOT is_wait"
-# A part that is turned off empties its queue.
+# A part that is turned off empties its queue. One that is deleted in the warm-up has no metrics.
 _LONGEST_QUEUES = """
     SELECT platform, part, greatest(
         max(longest) FILTER (is_measured),
         arg_max(last_length, last_seq) FILTER (NOT is_measured), 0)
-    FROM stats_tally WHERE longest IS NOT NULL OR reason = 'off' GROUP BY ALL
+    FROM stats_tally ANTI JOIN (
+        SELECT platform FROM stats_tally WHERE event = 'PLATFORM_DELETED' AND NOT is_measured
+    ) USING (platform)
+    WHERE longest IS NOT NULL OR reason = 'off' GROUP BY ALL
 """
 # Of a transfer that spans the warm-up or the end, only the part in between counts.
 _EXCHANGE_TOTALS = """

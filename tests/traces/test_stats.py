@@ -62,6 +62,15 @@ def test_agrees_where_queues_are_skipped_or_emptied(tmp_path, warmup):
     check_agreement(tmp_path / "mixed.txt", tmp_path / "run.jsonl.gz", warmup=warmup)
 
 
+@pytest.mark.parametrize("warmup", [0, 90, 95])
+def test_agrees_where_a_platform_is_deleted_with_its_queue(tmp_path, warmup):
+    text = MIXED.replace("at_time 99", "at_time 90").replace(
+        'PLATFORM.Processor("desk").TurnOff()', "PLATFORM.DeletePlatform()"
+    )
+    (tmp_path / "mixed.txt").write_text(text.replace("mean_time 4 sec", "mean_time 40 sec"))
+    check_agreement(tmp_path / "mixed.txt", tmp_path / "run.jsonl", warmup=warmup)
+
+
 @pytest.mark.parametrize("skipping", [0, 1, 2])
 @pytest.mark.parametrize("end", [19, 21])
 @pytest.mark.parametrize(

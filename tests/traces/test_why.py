@@ -224,6 +224,38 @@ def test_a_part_that_was_turned_off_has_forgotten_its_work(traced, command):
     assert "1 message was in the queue" in second
 
 
+def test_a_service_that_is_due_at_this_instant_still_holds_its_server(traced, command):
+    # At 6 s, `slow` ends its 5 s before `desk` ends its 3 s, which it began later.
+    path = traced("""platform p WSF_PLATFORM
+       add processor a LITE_MESSAGE_SOURCE interval 1 sec maximum_count 1 internal_link slow
+       end_processor
+       add processor b LITE_MESSAGE_SOURCE interval 3 sec maximum_count 1 message_type B
+          internal_link desk
+       end_processor
+       add processor slow WSF_DELAY_PROCESSOR
+          time_distribution constant time 5 sec internal_link desk
+       end_processor
+       add processor desk WSF_DELAY_PROCESSOR
+          number_of_servers 1 time_distribution constant time 3 sec
+       end_processor
+    end_platform""")
+    assert "busy with message 2 (B) until 6 s" in story(command, path, "MESSAGE_QUEUED")
+
+
+def test_a_service_of_no_length_is_over_once_it_has_ended(traced, command):
+    send = "PROCESSOR.SendMessage(WsfMessage());"
+    path = traced(f"""platform p WSF_PLATFORM
+       add processor s WSF_SCRIPT_PROCESSOR internal_link desk
+          execute at_time 1 sec {send} end_execute
+          execute at_time 1 sec {send} {send} end_execute
+       end_processor
+       add processor desk WSF_DELAY_PROCESSOR number_of_servers 1 end_processor
+    end_platform""")
+    told = story(command, path, "MESSAGE_QUEUED")
+    assert told.count("was busy") == 1
+    assert "busy with message 2 " in told
+
+
 def test_a_lost_transmission_names_its_recipient(traced, command):
     text = """platform a WSF_PLATFORM
        add comm radio WSF_COMM_XMTR maximum_range 1 m end_comm
