@@ -32,7 +32,7 @@ class FileAccess:
     """With no `output_dir`, what a scenario writes is checked as usual and then dropped.
 
     `reserved` are the run's other outputs, which a scenario may neither write nor read.
-    `before_opening` hears of a path the first time that it is to be written in each mode.
+    `before_opening` hears of a file of the run's own the first time it is written in each mode.
     """
 
     def __init__(
@@ -50,12 +50,12 @@ class FileAccess:
         self._names: dict[TextIO, str] = {}
         self._modes: dict[str, set[str]] = {}
 
-    def path_to_write(self, written: str) -> str:
+    def path_to_write(self, written: str, mode: str = "w") -> str:
         path = self._confined(written, self._folder, [self._folder], "write")
         for others, what in ((self._inputs, "an input"), (self.reserved, "another output")):
             if any(is_same_file(path, each) for each in others):
                 raise RunError(f"cannot write `{written}`: it is {what} of this run")
-        if self._was_read(path):
+        if mode == "w" and self._was_read(path):
             problem = f"cannot write `{written}`: it is an input, which a script has read"
             raise RunError(problem, help="write to a file of another name")
         return path
@@ -85,11 +85,13 @@ class FileAccess:
         return None if path is None else text_in(path, limits)
 
     def open(self, written: str, mode: str) -> TextIO:
-        path = self.path_to_write(written)
+        path = self.path_to_write(written, mode)
         if not self._keeps_output:
             path = os.devnull
         with self._writing(written):
-            if mode not in self._modes.setdefault(path, set()):
+            # Adding to a file that was there before does not make it the run's own.
+            is_own = mode == "w" or self._history.is_own(path)
+            if is_own and mode not in self._modes.setdefault(path, set()):
                 self.before_opening(path, mode)
                 self._modes[path].add(mode)
             os.makedirs(os.path.dirname(path) or ".", exist_ok=True)

@@ -14,18 +14,21 @@ class FileHistory:
     """A file that a run reads is an input of them all, unless it stands as one of them wrote it."""
 
     def __init__(self) -> None:
-        self._read: set[str | Stamp | None] = set()
+        # Real paths and inodes, since an input stays one when a script appends to it.
+        self._read: set[object] = set()
         self._written: set[Stamp | None] = set()
 
     def note_read(self, path: str) -> None:
-        if (stamp := _stamp(path)) not in self._written:
-            self._read |= {stamp, os.path.realpath(path)}
+        if not self.is_own(path):
+            self._read |= _names(path)
+
+    def is_own(self, path: str) -> bool:
+        """Whether it holds nothing but what the runs have written."""
+        stamp = _stamp(path)
+        return stamp is None or stamp in self._written
 
     def is_input(self, path: str) -> bool:
-        stamp = _stamp(path)
-        if stamp is None or stamp in self._written:
-            return False
-        return stamp in self._read or os.path.realpath(path) in self._read
+        return not self.is_own(path) and not self._read.isdisjoint(_names(path))
 
     @contextmanager
     def watching(self, path: str) -> Iterator[None]:
@@ -36,6 +39,11 @@ class FileHistory:
         finally:
             if (after := _stamp(path)) != before:
                 self._written.add(after)
+
+
+def _names(path: str) -> set[object]:
+    status = os.stat(path)
+    return {(status.st_dev, status.st_ino), os.path.realpath(path)}
 
 
 def _stamp(path: str) -> Stamp | None:

@@ -69,8 +69,8 @@ class StudyFiles(FileAccess):
         self._fetch = fetch
         self._paths_read: set[str | None] = set()
 
-    def path_to_write(self, written: str) -> str:
-        path = super().path_to_write(written)
+    def path_to_write(self, written: str, mode: str = "w") -> str:
+        path = super().path_to_write(written, mode)
         self.dropped.add(path)
         return path
 

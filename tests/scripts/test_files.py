@@ -7,6 +7,7 @@ import afsim_lite
 from afsim_lite.builder.simulation import RunFailure
 
 READ = 'f.Open("data.txt", "in"); write(f.Readln()); f.Close();'
+APPEND = 'f.Open("data.txt", "append"); f.Write("+"); f.Close();'
 
 
 @pytest.fixture
@@ -19,14 +20,22 @@ def run(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("mode", ["out", "append"])
+@pytest.mark.parametrize("before", [READ, READ + APPEND, APPEND + READ])
 @pytest.mark.parametrize("name", ["data.txt", "./data.txt", "soft.txt", "hard.txt"])
-def test_a_file_that_was_read_is_an_input(run, tmp_path, name, mode):
+def test_a_file_that_was_read_is_an_input(run, tmp_path, name, before):
     (tmp_path / "soft.txt").symlink_to("data.txt")
     (tmp_path / "hard.txt").hardlink_to(tmp_path / "data.txt")
     with pytest.raises(RunFailure, match=r"s.txt:2: cannot write .* an input, which"):
-        run(f'{READ} f.Open("{name}", "{mode}"); f.Write("lost");')
-    assert (tmp_path / "data.txt").read_text() == "given"
+        run(f'{before} f.Open("{name}", "out"); f.Write("lost");')
+    assert (tmp_path / "data.txt").read_text() == "given" + "+" * (APPEND in before)
+
+
+def test_a_file_may_be_probed_and_then_appended_to(run, tmp_path):
+    log = """bool is_old = f.Open("log.txt", "in"); f.Open("log.txt", "append");
+        if (!is_old) f.Writeln("header"); f.Writeln("row");"""
+    run(log)
+    run(log)
+    assert (tmp_path / "log.txt").read_text() == "header\nrow\nrow\n"
 
 
 def test_the_run_may_rewrite_its_own_file(run):
