@@ -19,13 +19,11 @@ class Gauge:
 
     def step(self, now: int, value: float) -> None:
         """The quantity held its last value until now, and jumps to this one."""
-        self._area += self.value * float(now - self._changed)
-        self._reach(now, value)
+        self._reach(now, value, self.value)
 
     def ramp(self, now: int, value: float) -> None:
         """The quantity moved evenly from its last value to this one."""
-        self._area += (self.value + value) / 2.0 * float(now - self._changed)
-        self._reach(now, value)
+        self._reach(now, value, (self.value + value) / 2.0)
 
     def restart(self, now: int) -> None:
         self.least = self.most = self.value
@@ -37,7 +35,9 @@ class Gauge:
             return self.value
         return (self._area + self.value * float(now - self._changed)) / float(now - self._since)
 
-    def _reach(self, now: int, value: float) -> None:
+    def _reach(self, now: int, value: float, mean: float) -> None:
+        if now > self._changed:  # an unlimited level that lasts no time counts for nothing
+            self._area += mean * float(now - self._changed)
         self._changed = now
         self.value = value
         if value > self.most:

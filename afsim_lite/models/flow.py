@@ -18,7 +18,7 @@ class Flow:
         self.is_moving = False
         self.started = 0
         self.ends = 0
-        # How far it is ahead of its rate, so that a level met between two ticks is met exactly.
+        # How far it is ahead of its rate, so that it can be cut exactly between two ticks.
         self._lead = 0.0
 
     def moved_by(self, time: int) -> float:

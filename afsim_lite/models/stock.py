@@ -12,6 +12,9 @@ from afsim_lite.models.flow import NO_END, Flow, first_end, total_rate
 
 # A generous bound on the relative error that one floating-point operation adds.
 ROUND_OFF: Final = 1e-15
+# Times round to ticks, so what moves in a few of them is no real quantity, unless it is large.
+BLUR_SECONDS: Final = 1e-8
+MOST_BLUR: Final = 1e-6
 
 
 class StockWatcher:
@@ -57,18 +60,31 @@ class Stock:
         self._scheduler = scheduler
         self._booked = level
         self._settled = scheduler.now
-        # Less than `burn_rate` while the stock is starved: empty, and burning only what comes in.
+        # Less than `burn_rate` while the stock is empty and burns only what comes in.
         self._burning = 0.0
-        self._is_starved = False
-        # How far round-off may have carried the level; anything this near a bound is at it.
+        self._slope = 0.0
+        # How far round-off, and the rounding of times, may have carried the level. Anything that
+        # near a bound or a mark is at it.
         self._slack = 0.0
+        self._blur = 0.0
         self._marks: list[Mark] = []
         self._timer: Call | None = None
         self._origin = ""
         self._due_level = 0.0
 
     def level(self) -> float:
-        return self._bounded(self._level_at(self._scheduler.now))
+        level = self._level_at(self._scheduler.now)
+        if level <= self._noise(0.0):
+            return 0.0
+        if self.capacity < math.inf and level >= self.capacity - self._noise(self.capacity):
+            return self.capacity
+        for mark in self._marks:
+            if abs(level - mark.level) <= self._noise(mark.level):
+                return mark.level
+        return level
+
+    def is_below(self, level: float) -> bool:
+        return level == math.inf or level - self.level() > self._noise(level)
 
     def excess(self, keep: float) -> float:
         """The level beyond `keep`, promised or not."""
@@ -93,6 +109,7 @@ class Stock:
         if level != before:
             self.adjusted += level - before
             self._pin(level)
+            self._slack = 0.0
         self.replan()
         self._cut_promises(self.outflows, level, "empty")
         self._cut_promises(self.inflows, self.capacity - level, "full")
@@ -123,7 +140,19 @@ class Stock:
     def set_burn_rate(self, rate: float) -> None:
         self.settle()
         self.burn_rate = rate
+        self.allow_for(rate)
         self.replan()
+
+    def allow_for(self, rate: float) -> None:
+        """Takes note that the level depends on something that moves at this rate."""
+        self._blur = max(self._blur, min(rate * BLUR_SECONDS, MOST_BLUR))
+
+    def land(self, outflow: Flow, level: float) -> None:
+        """For a flow that is about to be cut at a mark, which the clock has missed by a hair."""
+        now = self._scheduler.now
+        miss = self._level_at(now) - level
+        if abs(miss) <= -self._slope * BLUR_SECONDS:
+            outflow.hasten(now, miss)
 
     def add_mark(self, name: str, level: float, watcher: StockWatcher, origin: str) -> None:
         """`origin` is the input line to blame if reaching marks never lets time pass."""
@@ -137,8 +166,8 @@ class Stock:
         is_inflow = flow in self.inflows
         (self.inflows if is_inflow else self.outflows).remove(flow)
         self._book(moved if is_inflow else -moved)
-        if not self.inflows and not self.outflows:
-            self._booked = self.level()
+        if not self.inflows and not self.outflows and self._booked < math.inf:
+            self._round_to(self.level())
         self.replan()
 
     def settle(self) -> float:
@@ -146,8 +175,6 @@ class Stock:
         now = self._scheduler.now
         if self._burning > 0.0 and now > self._settled:
             burned = self._burning * to_seconds(now - self._settled)
-            if self._is_starved:  # it burns all that came, to the last hair
-                burned += self._level_at(now)
             self.burned += burned
             self._book(-burned)
         self._settled = now
@@ -161,9 +188,10 @@ class Stock:
         level = self.level()
         self.history.step(self._scheduler.now, level)
         inflow, outflow = total_rate(self.inflows), total_rate(self.outflows)
-        self._is_starved = level == 0.0 and outflow == 0.0 and inflow <= self.burn_rate
-        self._burning = inflow if self._is_starved else self.burn_rate
-        slope = inflow - outflow - self._burning
+        self._burning = self.burn_rate
+        if level == 0.0 and outflow == 0.0:
+            self._burning = min(self.burn_rate, inflow)
+        self._slope = slope = inflow - outflow - self._burning
         if self.recorder is not None:
             self.recorder.record(level, slope)
         self._arm_marks(level)
@@ -172,9 +200,9 @@ class Stock:
         if mark is not None and level <= floor:
             self._wake(0.0, level)
         elif slope < 0.0 and self._passes(floor, -1.0):
-            self._wake((floor - level) / slope, floor)
+            self._wake(self._seconds_until(floor), floor)
         elif slope > 0.0 and self._passes(self.capacity, 1.0):
-            self._wake((self.capacity - level) / slope, self.capacity)
+            self._wake(self._seconds_until(self.capacity), self.capacity)
         elif self._timer is not None:
             self._scheduler.cancel(self._timer)
 
@@ -190,13 +218,19 @@ class Stock:
     def _meet_due_level(self) -> None:
         self.settle()
         level = self._due_level
-        self._make_up_to(level)
+        is_dry = level == 0.0 and self._slope < 0.0
+        is_full = level == self.capacity and self._slope > 0.0
+        if is_dry or is_full:
+            self._stop_at(level)
+        elif self.level() > level:  # it falls so fast that half a tick shows
+            self._wake(to_seconds(1), level)
+            return
         reached = [mark for mark in self._marks if mark.is_armed and level <= mark.level]
         for mark in reached:
             mark.is_armed = False
-        if level == 0.0:
+        if is_dry:
             self._cut(self.outflows, "empty")
-        elif level == self.capacity:
+        elif is_full:
             self._cut(self.inflows, "full")
         self.settle()
         self.replan()
@@ -204,20 +238,23 @@ class Stock:
         for mark in reached:
             mark.watcher.mark_reached(mark.name)
 
-    def _make_up_to(self, level: float) -> None:
-        """The clock rounds to a tick, so the level misses by a hair, which what moves it takes."""
+    def _stop_at(self, bound: float) -> None:
+        """The clock misses a bound by a hair, which goes to what is about to stop."""
         now = self._scheduler.now
-        miss = self._level_at(now) - level
-        if level == self.capacity:
-            for flow in self.inflows:
-                miss += flow.hasten(now, -miss)
-        else:
+        miss = self._level_at(now) - bound
+        if bound == 0.0:
             for flow in self.outflows:
                 miss -= flow.hasten(now, miss)
+        else:
+            for flow in self.inflows:
+                miss += flow.hasten(now, -miss)
+        self._round_to(bound)
+        self._slack = 0.0
+
+    def _round_to(self, level: float) -> None:
+        """What burns takes the difference, so that nothing is lost."""
         if self._burning > 0.0:
-            self.burned += miss
-        elif 0.0 < level < self.capacity and miss < -self._noise(level):
-            level += miss  # a flow that ended in this tick has truly gone past the mark
+            self.burned += self._level_at(self._scheduler.now) - level
         self._pin(level)
 
     def _arm_marks(self, level: float) -> None:
@@ -252,6 +289,9 @@ class Stock:
         self._due_level = level
         self._scheduler.start(self._timer, to_ticks(seconds))
 
+    def _seconds_until(self, level: float) -> float:
+        return (level - self._level_at(self._scheduler.now)) / self._slope
+
     def _passes(self, bound: float, direction: float) -> bool:
         """Whether the level gets beyond `bound` before a flow ends, which brings a new plan."""
         if self._booked == math.inf or bound == math.inf:
@@ -278,7 +318,6 @@ class Stock:
     def _pin(self, level: float) -> None:
         self._booked = 0.0
         self._booked = level - self._level_at(self._scheduler.now)
-        self._slack = 0.0
 
     def _book(self, change: float) -> None:
         if self._booked < math.inf:
@@ -289,11 +328,4 @@ class Stock:
 
     def _noise(self, size: float) -> float:
         booked = abs(self._booked) if self._booked < math.inf else 0.0
-        return self._slack + ROUND_OFF * (booked + size)
-
-    def _bounded(self, level: float) -> float:
-        if level <= self._noise(0.0):
-            return 0.0
-        if self.capacity < math.inf and level >= self.capacity - self._noise(self.capacity):
-            return self.capacity
-        return level
+        return self._slack + self._blur + ROUND_OFF * (booked + size)

@@ -347,6 +347,22 @@ def test_an_offeror_that_is_turned_on_again_serves_the_line():
     assert result.lines == ["15 a cancelled 5", "56 b completed 40"]
 
 
+@pytest.mark.parametrize("keep", [0, 5])
+def test_an_emptied_container_that_gets_more_than_it_gives_goes_on_giving(keep):
+    others = f"""transactor fill container_name c is_requestor end_transactor
+        transactor idle container_name c is_offeror keep {keep} end_transactor
+        {at(11, 'PROCESSOR.FindTransactor("fill").RequestAll();')}"""
+    hub = giver("h", level=40, capacity=100, t="rate 1", x=others)
+    depot = giver(t="rate 2", body="altitude 1 m")
+    result = run(depot, hub, taker(), at(15, 'C("h").SetCurrentQuantity(0);'))
+    assert "50 r completed 40" in result.lines
+
+
+def test_a_level_that_is_unlimited_for_no_time_has_a_mean():
+    result = run(giver(level="unlimited"), at(0, 'C("g").SetCurrentQuantity(50);'))
+    assert result.metrics["g.x.c.level_mean"] == 50
+
+
 def test_the_reason_describes_the_start_of_the_time_out():
     drained = at(20, 'C("g").SetCurrentQuantity(0);'), at(25, 'T("g").Cancel();')
     result = run(giver(t="rate 1"), taker("a"), taker("b", t=PATIENT), *drained)

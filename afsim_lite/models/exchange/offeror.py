@@ -111,6 +111,7 @@ class Offeror(Transactor):
     def stop_at_keep(self) -> None:
         exchange = self.exchange
         if exchange is not None and exchange.ends > self.scheduler.now and not exchange.is_booked():
+            self.stock.land(exchange, self.settings.keep)
             exchange.cancel("empty")
 
     def answer(self, step: str, exchange: Exchange) -> None:
@@ -160,6 +161,7 @@ class Offeror(Transactor):
     def _book(self, exchange: Exchange, moved: float) -> None:
         self.stock.release(exchange, moved)
         self.container.total_out += moved
+        self._reserved.allow_for(exchange.rate)
         self._reserved.shift(-moved)
         for mass in self.hooked_masses:
             mass.shift(-moved)

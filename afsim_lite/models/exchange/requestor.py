@@ -65,10 +65,7 @@ class Requestor(Transactor):
         return True
 
     def request_if_low(self) -> None:
-        is_low = (
-            self.stock.level() < self.settings.request_below
-            or self.settings.request_below == math.inf
-        )
+        is_low = self.stock.is_below(self.settings.request_below)
         if self.exchange is None and is_low and self.room() > 0.0:
             self.request(None)
 

@@ -131,6 +131,9 @@ class Transactor(Party):
             self.say(f"exchange {exchange.number} {step}: {terms}")
         if step == SUPPLIED:
             self.stop_time_out()
+            self.stock.allow_for(exchange.rate)
+            for mass in self.hooked_masses:
+                mass.allow_for(exchange.rate)
             self.stock.settle()
             self.stock.replan()
             self._transferring.step(self.scheduler.now, 1.0)
@@ -150,9 +153,10 @@ class Transactor(Party):
             self._longest_range = max(exchange.distance, self._longest_range)
 
     def conclude(self, exchange: Exchange, callback: str) -> None:
-        self.stock.notify()
-        for mass in self.hooked_masses:  # it may be another container's level
-            mass.notify()
+        if exchange.offeror is not None:
+            self.stock.notify()
+            for mass in self.hooked_masses:  # it may be another container's level
+                mass.notify()
         script = self.processor.own.callbacks.get(callback)
         if script is not None and self.platform.is_valid:
             self.processor.call(script, (exchange.query(),))
