@@ -116,7 +116,8 @@ def _check_unused(block: Block, host: Draft, outer: Scope, compiler: ScriptCompi
     for inner in block.blocks():
         if inner.rule in _PART_RULES:
             key = part_key(inner.keyword, inner.name)
-            if key is not None and (part := host.child(*key)) is not None:
+            part = None if key is None else host.child(*key)
+            if part is not None and inner in part.latest_blocks():  # not a successor of its name
                 _check_unused(inner, part, scope, compiler)
             continue
         for each in filter(unchecked.__contains__, [inner, *inner.descendants()]):
